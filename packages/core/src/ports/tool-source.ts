@@ -1,0 +1,68 @@
+import type { Json, JsonObject } from "../json.js";
+import type { Tool, ToolName } from "../tools/tool.js";
+
+/** An image for the reply. */
+export interface Image {
+  readonly mimeType: string;
+  /** Base64, without a `data:` prefix. */
+  readonly data: string;
+}
+
+/** The answer to a call that succeeded. */
+export interface ToolResult {
+  /** What the call resolves to in the script. */
+  readonly value: Json;
+  /** What `.raw()` resolves to. Defaults to an MCP result built from `value`. */
+  readonly raw?: JsonObject;
+  readonly images?: readonly Image[];
+  /** Things the script's author should know, such as a number that lost digits. They reach the reply. */
+  readonly notes?: readonly string[];
+}
+
+/** How far a slow call has come. */
+export interface Progress {
+  readonly progress: number;
+  readonly total?: number;
+  readonly message?: string;
+}
+
+/** Puts a tool's question to the user: MCP's `elicitation/create` parameters in, its result out. */
+export type Elicit = (request: JsonObject, signal: AbortSignal) => Promise<JsonObject>;
+
+/** What comes with a call. */
+export interface CallOptions {
+  /** Aborts when the run ends. The source should tell its server. */
+  readonly signal: AbortSignal;
+  /** The id of the run that calls. */
+  readonly run: string;
+  readonly onProgress?: (progress: Progress) => void;
+  /** Absent when nobody can be asked; the source then declines for the user at once. */
+  readonly elicit?: Elicit;
+}
+
+/** How to list a server's tools. */
+export interface ListOptions {
+  /** Ends this caller's wait. A server that is starting goes on starting. */
+  readonly signal?: AbortSignal;
+  /** Asks the server if the list in hand may be out of date, as one cached on disk may. */
+  readonly refresh?: boolean;
+}
+
+/** The port through which the runtime finds and calls tools. */
+export interface ToolSource {
+  /** The names of its servers. It answers at once and starts nothing. */
+  servers(): readonly string[];
+  /**
+   * A server's tools, each name once. It gives the same array until the list changes. It rejects with a
+   * `TypecallError` of code `server_unavailable`, which says what to fix, when it cannot tell.
+   */
+  list(server: string, options?: ListOptions): Promise<readonly Tool[]>;
+  /**
+   * Sends one call, at most once, with arguments that are already validated. It rejects with a `ToolError`,
+   * whose outcome is `unknown` if the tool may have acted without an answer. Any other error counts as
+   * `failed`, or as `unknown` once the signal has aborted.
+   */
+  call(tool: ToolName, args: JsonObject, options: CallOptions): Promise<ToolResult>;
+  /** Releases its processes and connections. It may be called twice. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,58 @@
+import type { Json } from "../json.js";
+import type { Diagnostic } from "../ports/compiler.js";
+import type { Image } from "../ports/tool-source.js";
+
+/**
+ * How a call ended. `unknown`: it was sent and no answer came. `reused`: an earlier run's result stood in
+ * for it. `waiting`: it needs a person's approval, or, in a run that is still going, has not ended yet.
+ */
+export type CallOutcome = "done" | "failed" | "unknown" | "reused" | "denied" | "waiting";
+
+/** One call of a run. */
+export interface CallRecord {
+  /** `server.name`, with the exact names. */
+  readonly tool: string;
+  readonly outcome: CallOutcome;
+  /** For a call that is neither `done` nor `reused`, its arguments. */
+  readonly args?: Json;
+  /** Why it is `failed`, `unknown` or `denied`. */
+  readonly error?: { readonly code: string; readonly message: string };
+}
+
+/** Why a run failed. */
+export interface RunFailure {
+  readonly code: string;
+  /** What happened and what to try next. */
+  readonly message: string;
+  /** The author's line. */
+  readonly line?: number;
+}
+
+/** What a run did. Every status keeps its evidence. */
+export interface RunResult {
+  readonly run: string;
+  /** `rejected`: the check refused it, and it made no call. `paused`: it waits for a person. */
+  readonly status: "ok" | "rejected" | "failed" | "paused" | "running";
+  /** The whole value, when the status is `ok` and the script gave one. */
+  readonly value?: Json;
+  readonly logs: readonly string[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** Set when the status is `failed`. */
+  readonly error?: RunFailure;
+  /** In the order in which the script made them. */
+  readonly calls: readonly CallRecord[];
+  /** From calls and from `display`, at most `maxImages`. */
+  readonly images?: readonly Image[];
+  /** The JSON values given to `display`. */
+  readonly displayed?: readonly Json[];
+  /** Remarks for the script's author. */
+  readonly notes?: readonly string[];
+}
+
+/** What a check without a run found. */
+export interface CheckResult {
+  /** `failed`: it could not be checked, as when a server will not start. */
+  readonly status: "ok" | "rejected" | "failed";
+  readonly diagnostics: readonly Diagnostic[];
+  readonly error?: RunFailure;
+}

@@ -1,0 +1,34 @@
+import type { JsonObject, JsonSchema } from "../json.js";
+
+/** A tool's address: its server and its name, exactly as the server gave it. */
+export interface ToolName {
+  readonly server: string;
+  readonly name: string;
+}
+
+/** MCP's hints about what a tool does. */
+export interface ToolAnnotations {
+  /** A tool without this counts as a write. */
+  readonly readOnlyHint?: boolean;
+  /** A tool with this asks for approval, unless a policy rule names it. */
+  readonly destructiveHint?: boolean;
+  readonly idempotentHint?: boolean;
+  readonly openWorldHint?: boolean;
+}
+
+/** What is known about a tool. It is never changed in place, so work on it is cached by object identity. */
+export interface Tool extends ToolName {
+  readonly title?: string;
+  readonly description?: string;
+  readonly inputSchema: JsonObject;
+  /** The declared shape of what a call resolves to. */
+  readonly outputSchema?: JsonSchema;
+  /** A shape learned from results. It may warn but never rejects, and is no part of the contract. */
+  readonly observedSchema?: JsonSchema;
+  readonly annotations?: ToolAnnotations;
+}
+
+/** The `server.name` form that results and policies use. */
+export function toolId(tool: ToolName): string {
+  return `${tool.server}.${tool.name}`;
+}

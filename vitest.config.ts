@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{packages,apps}/*/test/**/*.test.ts"],
+    // Tests start real workers and processes; these limits only catch hangs.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Built packages load as users load them, so that a worker finds its file beside them.
+    server: { deps: { external: [/\/(packages|apps)\/[^/]+\/dist\//] } },
+  },
+});
