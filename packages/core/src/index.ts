@@ -46,6 +46,9 @@ export type {
   ToolSource,
 } from "./ports/tool-source.js";
 export type { CallOutcome, CallRecord, CheckResult, RunFailure, RunResult } from "./run/result.js";
+export { type RenderedTool, type RenderOptions, renderTool } from "./schema/render-tool.js";
+export { type SignatureOptions, toolSignature } from "./schema/signature.js";
+export { type ArgumentProblem, validateArguments } from "./schema/validate-arguments.js";
 export { matchesGlob } from "./tools/glob.js";
 export { accessor, isIdentifier, nameTable, toolTable } from "./tools/names.js";
 export { nearestName } from "./tools/nearest.js";
