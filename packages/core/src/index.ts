@@ -1,4 +1,7 @@
+export { type Authority, type BuildInput, bindingHash, buildHash, contractHash } from "./contract.js";
 export { messageOf, ToolError, type ToolErrorOptions, TypecallError } from "./errors.js";
+export type { AnswerEntry, BuildContract, JournalEntry, PinnedTool, StartEntry } from "./journal/entry.js";
+export { createMemoryJournal, type MemoryJournalOptions } from "./journal/memory.js";
 export {
   canonicalJson,
   compareText,
@@ -10,6 +13,7 @@ export {
   parseJson,
 } from "./json.js";
 export { DEFAULT_LIMITS, type Limits } from "./limits.js";
+export type { Policy } from "./policy.js";
 export type {
   Compiler,
   Diagnostic,
@@ -37,6 +41,20 @@ export type {
   World,
 } from "./ports/executor.js";
 export type {
+  CallDecision,
+  Commit,
+  Decision,
+  Journal,
+  RecordChange,
+  RecordKey,
+  Retention,
+  RunHeader,
+  RunQuery,
+  RunWriter,
+  StoredRecord,
+  StoredRun,
+} from "./ports/journal.js";
+export type {
   CallOptions,
   Elicit,
   Image,
@@ -49,6 +67,14 @@ export type { CallOutcome, CallRecord, CheckResult, RunFailure, RunResult } from
 export { type RenderedTool, type RenderOptions, renderTool } from "./schema/render-tool.js";
 export { type SignatureOptions, toolSignature } from "./schema/signature.js";
 export { type ArgumentProblem, validateArguments } from "./schema/validate-arguments.js";
+export {
+  type ArgumentsOf,
+  defineTool,
+  type FunctionTool,
+  type StandardSchema,
+  type ToolDefinition,
+} from "./tools/define.js";
+export { createFunctionSource } from "./tools/function-source.js";
 export { matchesGlob } from "./tools/glob.js";
 export { accessor, isIdentifier, nameTable, toolTable } from "./tools/names.js";
 export { nearestName } from "./tools/nearest.js";

@@ -11,6 +11,8 @@ export interface Diagnostic {
   readonly message: string;
   /** The file, in a module. */
   readonly file?: string;
+  /** The author's line, shortened around the column if it is long. The runtime adds it. */
+  readonly excerpt?: string;
 }
 
 /** A saved script's files. Its entry default-exports `(input, context) => value`. */

@@ -104,6 +104,12 @@ export interface ExecutionListener {
   request(id: number, request: Request): void;
   /** The script no longer waits for this timer. An answer that is already on its way is ignored. */
   cancel(id: number): void;
+  /**
+   * The script has taken in this many answers, ignored ones included, has made every request that follows
+   * from them, and waits for another. Every executor must report this each time: the host uses it to put
+   * calls that wait together into one question, and to give reused answers in their first order.
+   */
+  idle(answers: number): void;
   /** Readings of real time, reported before any request or completion that follows them. */
   clock(readings: readonly ClockReading[]): void;
   /** One `console` call. Together they stay within `maxLogChars`, but for one last line that marks the cut. */
@@ -154,6 +160,11 @@ export interface Execution {
 export interface Executor {
   /** Names the engine's build. A snapshot is only given back to the engine that made it. */
   readonly engine: string;
+  /**
+   * `false` when its scripts can do I/O that the host does not see. Such a run is never replayed: it waits
+   * in place for an approval, and after a crash it can be reused but not resumed.
+   */
+  readonly replays?: boolean;
   /** Starts a job. The listener is not called before this returns. */
   start(job: Job, listener: ExecutionListener): Execution;
   /** Stops what is running. It may be called twice. An idle executor never keeps Node alive. */

@@ -13,7 +13,10 @@ export interface CallRecord {
   /** `server.name`, with the exact names. */
   readonly tool: string;
   readonly outcome: CallOutcome;
-  /** For a call that is neither `done` nor `reused`, its arguments. */
+  /**
+   * Its arguments, shortened if large. They are given for a call that is neither `done` nor `reused`, and
+   * for every write of a run that is not `ok`.
+   */
   readonly args?: Json;
   /** Why it is `failed`, `unknown` or `denied`. */
   readonly error?: { readonly code: string; readonly message: string };
@@ -26,6 +29,17 @@ export interface RunFailure {
   readonly message: string;
   /** The author's line. */
   readonly line?: number;
+  /** The text of that line, shortened if it is long. */
+  readonly excerpt?: string;
+}
+
+/** A call that needs a person's approval. */
+export interface WaitingCall {
+  /** Unique within its run. */
+  readonly id: number;
+  readonly tool: string;
+  /** Whole, and exactly what will be sent. */
+  readonly args: Json;
 }
 
 /** What a run did. Every status keeps its evidence. */
@@ -47,6 +61,10 @@ export interface RunResult {
   readonly displayed?: readonly Json[];
   /** Remarks for the script's author. */
   readonly notes?: readonly string[];
+  /** The calls that a person has yet to decide. */
+  readonly waiting?: readonly WaitingCall[];
+  /** With the status `running`: its process has died, and `resume` will continue it. */
+  readonly interrupted?: true;
 }
 
 /** What a check without a run found. */

@@ -7,7 +7,8 @@ export function isIdentifier(name: string): boolean {
   return IDENTIFIER.test(name);
 }
 
-function aliasOf(name: string): string {
+/** `name` with underscores for whatever an identifier cannot hold. */
+export function aliasOf(name: string): string {
   const alias = name.replace(/[^\p{ID_Continue}$]/gu, "_");
   return isIdentifier(alias) ? alias : `_${alias}`;
 }
@@ -34,7 +35,7 @@ export function nameTable(names: Iterable<string>): ReadonlyMap<string, string> 
 const toolTables = new WeakMap<readonly Tool[], ReadonlyMap<string, Tool>>();
 
 /** {@link nameTable} over one server's tools, cached by the identity of the list. */
-export function toolTable(tools: readonly Tool[]): ReadonlyMap<string, Tool> {
+export function toolTable<T extends Tool>(tools: readonly T[]): ReadonlyMap<string, T> {
   let table = toolTables.get(tools);
   if (table === undefined) {
     const byName = new Map(tools.map((tool) => [tool.name, tool]));
@@ -45,7 +46,8 @@ export function toolTable(tools: readonly Tool[]): ReadonlyMap<string, Tool> {
     table = byName;
     toolTables.set(tools, table);
   }
-  return table;
+  // The table was built from this very list.
+  return table as ReadonlyMap<string, T>;
 }
 
 /**

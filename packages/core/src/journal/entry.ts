@@ -1,0 +1,62 @@
+import type { Diagnostic } from "../ports/compiler.js";
+import type { Answer, ClockReading, Job, Request, World } from "../ports/executor.js";
+import type { Image } from "../ports/tool-source.js";
+import type { ToolName } from "../tools/tool.js";
+
+/** A tool with the hash of its id and schemas. */
+export interface PinnedTool extends ToolName {
+  readonly hash: string;
+}
+
+/** What a script was built against. */
+export interface BuildContract {
+  /** The tools that it names. */
+  readonly tools: readonly PinnedTool[];
+  readonly contract: string;
+  readonly binding: string;
+  readonly build: string;
+}
+
+/** The script passed its check. With this and the entries after it, the run can be replayed. */
+export interface StartEntry {
+  readonly type: "start";
+  readonly code: string;
+  readonly tools: Job["tools"];
+  readonly world: World;
+  readonly contract: BuildContract;
+  readonly diagnostics: readonly Diagnostic[];
+  /** Whether its executor can replay it. */
+  readonly replays: boolean;
+  /** In a session: the last run that succeeded there, and the scope that this one leaves if it does. */
+  readonly session?: { readonly previous: string | null; readonly scope: string | null };
+}
+
+/** The script was given an answer. The order of these entries is the order in which it saw them. */
+export interface AnswerEntry {
+  readonly type: "answer";
+  readonly id: number;
+  readonly atMs: number;
+  readonly answer: Answer;
+  /** The answer came from an earlier attempt. */
+  readonly reused?: true;
+  /** For a write, the form of its result that the script did not ask for: the raw one, or the value. */
+  readonly other?: string;
+  readonly images?: readonly Image[];
+  readonly notes?: readonly string[];
+  /** For a state request, the version of the state. */
+  readonly version?: number;
+}
+
+/** One step of a run. `atMs` is on the run's own clock, which stands still while it waits for a person. */
+export type JournalEntry =
+  | StartEntry
+  | AnswerEntry
+  | { readonly type: "clock"; readonly readings: readonly ClockReading[] }
+  | { readonly type: "log"; readonly text: string }
+  | { readonly type: "request"; readonly id: number; readonly atMs: number; readonly request: Request }
+  /** The tool that a call's keys stand for. */
+  | { readonly type: "target"; readonly id: number; readonly tool: PinnedTool; readonly write: boolean }
+  /** The calls were put to a person. */
+  | { readonly type: "asked"; readonly ids: readonly number[]; readonly atMs: number }
+  /** A call is about to leave, or a state was replaced and now has `version`. */
+  | { readonly type: "sent"; readonly id: number; readonly atMs: number; readonly version?: number };

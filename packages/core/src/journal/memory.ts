@@ -1,0 +1,258 @@
+import type { Principal } from "../ports/executor.js";
+import type {
+  CallDecision,
+  Commit,
+  Journal,
+  RecordChange,
+  RecordKey,
+  Retention,
+  RunHeader,
+  RunQuery,
+  RunWriter,
+  StoredRecord,
+  StoredRun,
+} from "../ports/journal.js";
+import type { RunResult } from "../run/result.js";
+import type { JournalEntry } from "./entry.js";
+import {
+  DEFAULT_LIST_LIMIT,
+  idTaken,
+  isUnfinished,
+  principalKey,
+  recordConflict,
+  SESSION_KINDS,
+  takenOver,
+} from "./rules.js";
+
+/** How much a journal in memory keeps. Past either limit, the oldest finished runs outside sessions go. */
+export interface MemoryJournalOptions {
+  /** Defaults to 1,000. */
+  readonly maxRuns?: number;
+  /** The text of scripts, arguments and results. Defaults to 64 million characters. */
+  readonly maxChars?: number;
+}
+
+interface Run {
+  readonly header: RunHeader;
+  readonly entries: JournalEntry[];
+  readonly decisions: Map<number, CallDecision>;
+  status: RunResult["status"];
+  /** JSON, so that a caller who changes its result cannot change the journal's. */
+  result: string | undefined;
+  owned: boolean;
+  claims: number;
+  chars: number;
+  changedAt: number;
+}
+
+function charsOf(entry: JournalEntry): number {
+  if (entry.type === "answer" && entry.answer.kind === "value") {
+    return entry.answer.json.length + (entry.other?.length ?? 0) + 100;
+  }
+  return entry.type === "request" && entry.request.kind === "call" ? entry.request.args.length + 100 : 100;
+}
+
+function view({ header, status, owned, result }: Run): StoredRun {
+  if (status === "running" || result === undefined) return { header, status, owned };
+  // It is the text of a RunResult, written by `#commit`.
+  return { header, status, owned, result: JSON.parse(result) as RunResult };
+}
+
+class MemoryJournal implements Journal {
+  readonly #runs = new Map<string, Run>();
+  /** The attempts that `reuse` links stay or go together. Least recently changed first. */
+  readonly #families = new Map<string, Run[]>();
+  readonly #records = new Map<
+    RecordKey["kind"],
+    Map<string, StoredRecord & { readonly changedAt: number }>
+  >();
+  readonly #limits: Required<MemoryJournalOptions>;
+  #chars = 0;
+
+  constructor({ maxRuns = 1000, maxChars = 64_000_000 }: MemoryJournalOptions) {
+    this.#limits = { maxRuns, maxChars };
+  }
+
+  async create(header: RunHeader): Promise<RunWriter> {
+    if (this.#runs.has(header.id)) throw idTaken(header.id);
+    const run: Run = {
+      header,
+      entries: [],
+      decisions: new Map(),
+      status: "running",
+      result: undefined,
+      owned: false,
+      claims: 0,
+      chars: header.source.length,
+      changedAt: Date.now(),
+    };
+    const family = this.#families.get(header.family) ?? [];
+    this.#families.delete(header.family);
+    this.#families.set(header.family, [...family, run]);
+    this.#runs.set(header.id, run);
+    this.#chars += run.chars;
+    const writer = this.#own(run);
+    this.#evict();
+    return writer;
+  }
+
+  async claim(id: string): Promise<RunWriter | undefined> {
+    const run = this.#runs.get(id);
+    return run !== undefined && !run.owned && isUnfinished(run.status) ? this.#own(run) : undefined;
+  }
+
+  async read(id: string): Promise<StoredRun | undefined> {
+    const run = this.#runs.get(id);
+    return run && view(run);
+  }
+
+  async entries(id: string): Promise<readonly JournalEntry[]> {
+    return [...(this.#runs.get(id)?.entries ?? [])];
+  }
+
+  async list(principal: Principal, query: RunQuery & { readonly family?: string }): Promise<StoredRun[]> {
+    const { status, tool, family, before, limit = DEFAULT_LIST_LIMIT } = query;
+    const text = query.text?.toLowerCase();
+    const all = [...this.#runs.values()];
+    const end =
+      before === undefined
+        ? all.length
+        : Math.max(
+            0,
+            all.findIndex((run) => run.header.id === before),
+          );
+    return all
+      .slice(0, end)
+      .reverse()
+      .filter(
+        (run) =>
+          principalKey(run.header.principal) === principalKey(principal) &&
+          (status === undefined || run.status === status) &&
+          (family === undefined || run.header.family === family) &&
+          (text === undefined || `${run.header.id}\n${run.header.source}`.toLowerCase().includes(text)) &&
+          (tool === undefined || view(run).result?.calls.some((call) => call.tool.includes(tool))),
+      )
+      .slice(0, limit)
+      .map(view);
+  }
+
+  async decide(id: string, decisions: readonly CallDecision[]): Promise<void> {
+    const known = this.#runs.get(id)?.decisions;
+    for (const decided of decisions) {
+      if (known?.has(decided.call) === false) known.set(decided.call, decided);
+    }
+  }
+
+  async decisions(id: string): Promise<CallDecision[]> {
+    return [...(this.#runs.get(id)?.decisions.values() ?? [])].sort((a, b) => a.call - b.call);
+  }
+
+  async getRecord({ kind, key }: RecordKey): Promise<StoredRecord | undefined> {
+    const found = this.#records.get(kind)?.get(key);
+    return (
+      found && { version: found.version, value: found.value, ...(found.bytes && { bytes: found.bytes }) }
+    );
+  }
+
+  async listRecords(kind: RecordKey["kind"]): Promise<Map<string, StoredRecord>> {
+    return new Map(
+      Array.from(this.#records.get(kind) ?? [], ([key, { version, value }]) => [key, { version, value }]),
+    );
+  }
+
+  async putRecord(change: RecordChange): Promise<void> {
+    this.#change([change]);
+  }
+
+  async deleteRecord({ kind, key }: RecordKey): Promise<void> {
+    this.#records.get(kind)?.delete(key);
+  }
+
+  async prune({ runsBefore, sessionsBefore }: Retention): Promise<void> {
+    const busy = new Set<string | undefined>();
+    for (const run of this.#runs.values()) {
+      if (run.owned || run.status === "paused") busy.add(run.header.session?.key);
+    }
+    for (const [key, { changedAt }] of this.#records.get("session") ?? []) {
+      if (changedAt >= sessionsBefore || busy.has(key)) continue;
+      for (const kind of SESSION_KINDS) this.#records.get(kind)?.delete(key);
+    }
+    for (const [id, family] of this.#families) {
+      if (family.every((run) => run.changedAt < runsBefore && !this.#isNeeded(run))) this.#drop(id, family);
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const run of this.#runs.values()) run.owned = false;
+  }
+
+  #own(run: Run): RunWriter {
+    const claim = ++run.claims;
+    const before = run.status;
+    run.owned = true;
+    run.status = "running";
+    return {
+      commit: async (commit) => {
+        if (run.claims !== claim) throw takenOver(run.header.id);
+        this.#commit(run, commit);
+      },
+      release: async () => {
+        if (run.claims !== claim || !run.owned) return;
+        run.owned = false;
+        run.status = before;
+      },
+    };
+  }
+
+  #commit(run: Run, { entries, records = [], result }: Commit): void {
+    const text = result && JSON.stringify(result);
+    this.#change(records);
+    let chars = text?.length ?? 0;
+    for (const entry of entries) {
+      run.entries.push(entry);
+      chars += charsOf(entry);
+    }
+    run.chars += chars;
+    if (this.#runs.has(run.header.id)) this.#chars += chars;
+    run.changedAt = Date.now();
+    if (result !== undefined) Object.assign(run, { status: result.status, result: text, owned: false });
+  }
+
+  #change(changes: readonly RecordChange[]): void {
+    const versionOf = ({ kind, key }: RecordKey): number => this.#records.get(kind)?.get(key)?.version ?? 0;
+    const stale = changes.find(
+      (change) => change.expect !== undefined && change.expect !== versionOf(change),
+    );
+    if (stale !== undefined) throw recordConflict(stale);
+    for (const change of changes) {
+      const { kind, key, value, bytes } = change;
+      const next = { version: versionOf(change) + 1, value, ...(bytes && { bytes }), changedAt: Date.now() };
+      this.#records.set(kind, (this.#records.get(kind) ?? new Map<string, typeof next>()).set(key, next));
+    }
+  }
+
+  #isNeeded({ owned, status, header }: Run): boolean {
+    if (owned || status === "paused") return true;
+    return header.session !== undefined && this.#records.get("session")?.has(header.session.key) === true;
+  }
+
+  #evict(): void {
+    for (const [id, family] of this.#families) {
+      if (this.#runs.size <= this.#limits.maxRuns && this.#chars <= this.#limits.maxChars) return;
+      if (!family.some((run) => this.#isNeeded(run))) this.#drop(id, family);
+    }
+  }
+
+  #drop(id: string, family: readonly Run[]): void {
+    this.#families.delete(id);
+    for (const run of family) {
+      this.#runs.delete(run.header.id);
+      this.#chars -= run.chars;
+    }
+  }
+}
+
+/** A journal that lasts as long as the process. It is what a runtime uses unless it is given another. */
+export function createMemoryJournal(options: MemoryJournalOptions = {}): Journal {
+  return new MemoryJournal(options);
+}

@@ -1,0 +1,46 @@
+import { TypecallError } from "../errors.js";
+import type { Principal } from "../ports/executor.js";
+import type { RecordKey } from "../ports/journal.js";
+import type { RunResult } from "../run/result.js";
+
+/** How many runs a listing gives unless told otherwise. */
+export const DEFAULT_LIST_LIMIT = 50;
+
+/** The kinds of record that end with their session. */
+export const SESSION_KINDS: readonly RecordKey["kind"][] = ["session", "session-snapshot", "session-state"];
+
+/** One string per principal. */
+export function principalKey(principal: Principal): string {
+  return `${principal.kind}:${principal.id}`;
+}
+
+/** Whether a run with this status can still go on. */
+export function isUnfinished(status: RunResult["status"]): boolean {
+  return status === "running" || status === "paused";
+}
+
+/** The error for a commit by a writer that has lost its run. */
+export function takenOver(run: string): TypecallError {
+  return new TypecallError(
+    "run_taken_over",
+    `Another process has taken over run ${run}, so this one stopped. Resume the run to see its result.`,
+  );
+}
+
+/** The error for a record that is not at the expected version. */
+export function recordConflict({ kind, key }: RecordKey): TypecallError {
+  return new TypecallError(
+    "conflict",
+    `The ${kind} record ${key} was changed by someone else. Read it again.`,
+  );
+}
+
+/** The error for a run id that is in use. */
+export function idTaken(run: string): TypecallError {
+  return new TypecallError("conflict", `There is already a run ${run}. Resume it, or choose another id.`);
+}
+
+/** Whether `error` is one of the journal's `conflict` errors. */
+export function isConflict(error: unknown): boolean {
+  return TypecallError.is(error) && error.code === "conflict";
+}

@@ -1,0 +1,131 @@
+import type { JournalEntry } from "../journal/entry.js";
+import type { Json } from "../json.js";
+import type { Limits } from "../limits.js";
+import type { RunResult } from "../run/result.js";
+import type { Invocation, Principal } from "./executor.js";
+
+/** What was asked for. It never changes. */
+export interface RunHeader {
+  readonly id: string;
+  /** In epoch milliseconds. */
+  readonly createdAt: number;
+  readonly principal: Principal;
+  readonly actor: string | null;
+  readonly invocation: Invocation;
+  readonly source: string;
+  readonly check: boolean;
+  readonly limits: Limits;
+  /** The id of the first attempt among the runs that `reuse` links; without `reuse`, its own. */
+  readonly family: string;
+  readonly reuse?: string;
+  /** `key` is that of the session's records. */
+  readonly session?: { readonly name: string; readonly key: string };
+}
+
+/** A run as the journal holds it, without its entries. */
+export interface StoredRun {
+  readonly header: RunHeader;
+  readonly status: RunResult["status"];
+  /** Whether a live process holds it. */
+  readonly owned: boolean;
+  /** Set unless the status is `running`. */
+  readonly result?: RunResult;
+}
+
+/** Which runs to list. Every condition that is given must hold. */
+export interface RunQuery {
+  readonly status?: RunResult["status"];
+  /** Part of the id of a tool in the run's result. */
+  readonly tool?: string;
+  /** Part of the script or of the run's id, in any case. */
+  readonly text?: string;
+  /** Only runs that began before this one. */
+  readonly before?: string;
+  readonly limit?: number;
+}
+
+/** A person's answer to the calls that wait. */
+export type Decision =
+  /** `approve-tool` also approves the run's later calls to the same tools. */
+  { readonly kind: "approve" | "approve-tool" } | { readonly kind: "deny"; readonly reason?: string };
+
+/** A decision on one call. */
+export interface CallDecision {
+  readonly call: number;
+  readonly decision: Decision;
+}
+
+/** The address of a record. Records of the three session kinds share their session's key and its lifetime. */
+export interface RecordKey {
+  readonly kind: "session" | "session-snapshot" | "session-state" | "script" | "script-state";
+  readonly key: string;
+}
+
+/** State that outlives a run. */
+export interface StoredRecord {
+  /** 1 when it is created, and one more with each change. */
+  readonly version: number;
+  readonly value: Json;
+  readonly bytes?: Uint8Array;
+}
+
+/** A record's next content. */
+export interface RecordChange extends RecordKey {
+  readonly value: Json;
+  readonly bytes?: Uint8Array;
+  /** The version that it must have now, or 0 if it must not exist. Otherwise the error is `conflict`. */
+  readonly expect?: number;
+}
+
+/** Changes that are stored together or not at all. */
+export interface Commit {
+  readonly entries: readonly JournalEntry[];
+  readonly records?: readonly RecordChange[];
+  /** Sets the run's status and result, and gives the run up. */
+  readonly result?: RunResult;
+  /** Whether it must survive a power cut. Every commit survives the death of the process. */
+  readonly sync: boolean;
+}
+
+/** The right to add to a run. One commit at a time. */
+export interface RunWriter {
+  /**
+   * Rejects with `run_taken_over` once the run has been claimed again. Until then it works even after a
+   * result, so that a late answer can be recorded.
+   */
+  commit(commit: Commit): Promise<void>;
+  /** Gives the run up with the status it had when it was claimed. It never rejects and may be called twice. */
+  release(): Promise<void>;
+}
+
+/** What `prune` removes. Times are in epoch milliseconds. */
+export interface Retention {
+  /** Runs last changed before this, unless they, or an attempt linked to them, are newer, paused, owned or in a session. */
+  readonly runsBefore: number;
+  /** Sessions last used before this, unless one of their runs is paused or owned. */
+  readonly sessionsBefore: number;
+}
+
+/** The port that remembers runs. A fault of the store is a `TypecallError` that says what to do. */
+export interface Journal {
+  /** Stores a new run as `running`, owned by the caller. Rejects with `conflict` if its id is taken. */
+  create(header: RunHeader): Promise<RunWriter>;
+  /** Takes a `paused` or `running` run that no live process owns, and makes it `running`. One caller wins. */
+  claim(run: string): Promise<RunWriter | undefined>;
+  read(run: string): Promise<StoredRun | undefined>;
+  /** In the order in which they were committed. */
+  entries(run: string): Promise<readonly JournalEntry[]>;
+  /** A principal's runs, newest first. `limit` defaults to 50. */
+  list(principal: Principal, query: RunQuery & { readonly family?: string }): Promise<readonly StoredRun[]>;
+  /** Records decisions durably, without owning the run. The first decision on a call stands. */
+  decide(run: string, decisions: readonly CallDecision[]): Promise<void>;
+  decisions(run: string): Promise<readonly CallDecision[]>;
+  getRecord(key: RecordKey): Promise<StoredRecord | undefined>;
+  /** Every record of a kind, by key, without bytes. */
+  listRecords(kind: RecordKey["kind"]): Promise<ReadonlyMap<string, StoredRecord>>;
+  putRecord(change: RecordChange): Promise<void>;
+  deleteRecord(key: RecordKey): Promise<void>;
+  prune(retention: Retention): Promise<void>;
+  /** Gives up the runs that it owns. It may be called twice. */
+  close(): Promise<void>;
+}

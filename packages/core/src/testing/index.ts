@@ -1,0 +1,1 @@
+export { describeToolSource } from "./tool-source.js";

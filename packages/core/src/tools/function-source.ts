@@ -1,0 +1,75 @@
+import { messageOf, ToolError, TypecallError } from "../errors.js";
+import { parseJson } from "../json.js";
+import type { ToolResult, ToolSource } from "../ports/tool-source.js";
+import type { FunctionTool } from "./define.js";
+import { toolTable } from "./names.js";
+import { toolId } from "./tool.js";
+
+function legible(_key: string, value: unknown): unknown {
+  if (typeof value === "bigint") return value.toString();
+  if (typeof value !== "object") return value;
+  if (value instanceof Map) return Object.fromEntries(value);
+  if (value instanceof Set) return [...value];
+  return value instanceof Error ? { name: value.name, message: value.message } : value;
+}
+
+/** The handler has acted by now, so a value that JSON cannot carry must not make the call look failed. */
+function resultOf(tool: FunctionTool, returned: unknown): ToolResult {
+  try {
+    const text: string | undefined = JSON.stringify(returned, legible);
+    return { value: text === undefined ? null : parseJson(text) };
+  } catch (error) {
+    const reason = messageOf(error).split("\n")[0];
+    return {
+      value: null,
+      notes: [`${toolId(tool)} succeeded, but its result is not JSON (${reason}), so it gave null.`],
+    };
+  }
+}
+
+/** A tool source over functions. Throws `invalid_tool` if two have the same server and name. */
+export function createFunctionSource(tools: readonly FunctionTool[]): ToolSource {
+  const byServer = new Map<string, FunctionTool[]>();
+  const ids = new Set<string>();
+  for (const tool of tools) {
+    if (typeof tool.handler !== "function" || typeof tool.inputSchema !== "object") {
+      throw new TypecallError(
+        "invalid_tool",
+        `${toolId(tool)} lacks a handler or an inputSchema. Make it with defineTool.`,
+      );
+    }
+    const id = JSON.stringify([tool.server, tool.name]);
+    if (ids.has(id))
+      throw new TypecallError("invalid_tool", `Two tools are named ${toolId(tool)}. Rename one.`);
+    ids.add(id);
+    const siblings = byServer.get(tool.server);
+    if (siblings === undefined) byServer.set(tool.server, [tool]);
+    else siblings.push(tool);
+  }
+  const servers = [...byServer.keys()];
+
+  return {
+    servers: () => servers,
+    async list(server) {
+      const listed = byServer.get(server);
+      if (listed === undefined)
+        throw new TypecallError("server_unavailable", `There is no server "${server}".`);
+      return listed;
+    },
+    async call(name, args, options) {
+      const tool = toolTable(byServer.get(name.server) ?? []).get(name.name);
+      if (tool === undefined)
+        throw new ToolError(`There is no tool ${toolId(name)}.`, { code: "unknown_tool" });
+      try {
+        return resultOf(tool, await tool.handler(args, options));
+      } catch (cause) {
+        if (ToolError.is(cause)) throw cause;
+        throw new ToolError(messageOf(cause), {
+          cause,
+          outcome: options.signal.aborted ? "unknown" : "failed",
+        });
+      }
+    },
+    close: async () => {},
+  };
+}
