@@ -1,0 +1,65 @@
+import { isJsonArray, isJsonObject, type Json, type JsonObject } from "@typecall/core";
+import { RequestFailure, type RequestOptions, type Send, type Session } from "./session.js";
+
+/** What a server offers, as it described it. */
+export interface Listing {
+  readonly definitions: readonly Json[];
+  readonly hasResources: boolean;
+  readonly hasPrompts: boolean;
+  readonly warnings: readonly string[];
+}
+
+const MAX_PAGES = 1000;
+const MAX_ITEMS = 100_000;
+
+/** Gathers the array `key` from every page of a list. It stops, with a warning, at a cursor that repeats. */
+export async function listAll(
+  send: Send,
+  method: string,
+  key: string,
+  options: RequestOptions,
+): Promise<{ items: Json[]; warnings: string[] }> {
+  let items: Json[] = [];
+  const cursors = new Set<Json>();
+  let params: JsonObject = {};
+  for (;;) {
+    const { result } = await send(method, params, options);
+    const page = result[key] ?? [];
+    if (!isJsonArray(page)) throw new RequestFailure("refused", `its answer to ${method} held no list`);
+    const cursor = result.nextCursor ?? "";
+    if (cursors.has(cursor)) {
+      const seen = new Set(items.map((item) => JSON.stringify(item)));
+      items = items.concat(page.filter((item) => !seen.has(JSON.stringify(item))));
+      return { items, warnings: [`${method} repeated a cursor, so the list may be incomplete.`] };
+    }
+    items = items.concat(page);
+    if (cursor === "") return { items, warnings: [] };
+    if (cursors.add(cursor).size >= MAX_PAGES || items.length >= MAX_ITEMS) {
+      return {
+        items,
+        warnings: [`${method} was stopped after ${cursors.size} pages and ${items.length} items.`],
+      };
+    }
+    params = { cursor };
+  }
+}
+
+/** Asks a server what it offers. */
+export async function fetchListing(
+  { send, capabilities }: Session,
+  options: RequestOptions,
+): Promise<Listing> {
+  const offers = {
+    hasResources: isJsonObject(capabilities.resources),
+    hasPrompts: isJsonObject(capabilities.prompts),
+  };
+  try {
+    const { items, warnings } = await listAll(send, "tools/list", "tools", options);
+    return { definitions: items, warnings, ...offers };
+  } catch (error) {
+    // Some servers have tools without declaring them, so all are asked, but only those that declare must answer.
+    const hasNoTools = error instanceof RequestFailure && error.kind === "refused" && !capabilities.tools;
+    if (hasNoTools) return { definitions: [], warnings: [], ...offers };
+    throw error;
+  }
+}

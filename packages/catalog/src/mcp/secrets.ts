@@ -1,0 +1,112 @@
+import { isJsonArray, isJsonObject, type Json } from "@typecall/core";
+import type { Environment, ServerConfig } from "./server-config.js";
+
+const SECRET_NAME =
+  /key|token|secret|passw|pwd|credential|auth|cookie|bearer|signature|(^|_)(pass|pat|pin)$/i;
+const PLAIN_NAME = /^(user|username|logname|node_env|lang|tz|accept|content-type|user-agent)$/i;
+const PATH = /^(?:[~.]{0,2}\/|[a-z]:[\\/])/i;
+const MIN_SECRET_CHARS = 4;
+const MIN_UNNAMED_SECRET_CHARS = 8;
+const MIN_PATH_SECRET_CHARS = 16;
+const MAX_SECRETS = 1024;
+
+/** Whether a named value should be hidden. Hiding every `1`, `true` and path would make messages useless. */
+export function mayBeSecret(name: string, value: string): boolean {
+  if (SECRET_NAME.test(name) && name !== "PWD") return !/^(true|false|none)$/i.test(value);
+  return value.length >= MIN_UNNAMED_SECRET_CHARS && !PLAIN_NAME.test(name) && !PATH.test(value);
+}
+
+/** Undoes percent-encoding, leaving malformed text as it is. */
+export function percentDecode(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+function urlSecrets(text: string): string[] {
+  if (!text.includes("://") || !URL.canParse(text)) return [];
+  const url = new URL(text);
+  return [
+    url.password || url.username,
+    percentDecode(url.password || url.username),
+    ...[...url.searchParams].filter(([name, value]) => mayBeSecret(name, value)).map(([, value]) => value),
+    ...url.pathname.split("/").filter((segment) => segment.length >= MIN_PATH_SECRET_CHARS),
+  ];
+}
+
+function namedSecrets(values: Readonly<Record<string, string>> = {}): string[] {
+  return Object.entries(values).flatMap(([name, value]) =>
+    mayBeSecret(name, value) ? [value, ...credentialsIn(value), ...urlSecrets(value)] : [],
+  );
+}
+
+function credentialsIn(text: string): string[] {
+  return Array.from(text.matchAll(/\b(?:bearer|basic|token) +([^\s"']+)/gi), (match) => match[1] ?? "");
+}
+
+function argumentSecrets(args: readonly string[]): string[] {
+  return args.flatMap((arg, index) => {
+    const flag = args[index - 1] ?? "";
+    const [, name = "", value = ""] = /^([\w-]+)[=:] *(.+)$/.exec(arg) ?? [];
+    return [
+      ...(/^-[\w-]+$/.test(flag) && SECRET_NAME.test(flag) && !arg.startsWith("-") ? [arg] : []),
+      ...(SECRET_NAME.test(name) ? [value] : urlSecrets(value)),
+      ...credentialsIn(arg),
+      ...urlSecrets(arg),
+    ];
+  });
+}
+
+/** Knows one server's credentials and takes them out of text. */
+export class Secrets {
+  readonly #values = new Set<string>();
+  #longestFirst: readonly string[] = [];
+
+  constructor(config?: ServerConfig, env: Environment = {}) {
+    if (config === undefined || "problem" in config) return;
+    this.add(
+      ...(config.secrets ?? []),
+      ...Object.entries(env).flatMap(([name, value]) =>
+        /_proxy$/i.test(name) ? urlSecrets(value ?? "") : [],
+      ),
+      ...("command" in config
+        ? [...namedSecrets(config.env), ...argumentSecrets(config.args ?? [])]
+        : [...namedSecrets(config.headers), ...urlSecrets(config.url), config.oauth?.clientSecret]),
+    );
+  }
+
+  /** Adds values, with the spellings they take in URLs and JSON. */
+  add(...values: readonly (string | undefined)[]): void {
+    const before = this.#values.size;
+    for (const value of values) {
+      if (value === undefined || value.length < MIN_SECRET_CHARS || this.#values.size >= MAX_SECRETS)
+        continue;
+      this.#values.add(value);
+      this.#values.add(JSON.stringify(value).slice(1, -1));
+      const formEncoded = new URLSearchParams({ v: value }).toString().slice(2);
+      this.#values.add(formEncoded).add(formEncoded.replaceAll("+", "%20"));
+    }
+    if (this.#values.size > before)
+      this.#longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
+  }
+
+  /** The length of the longest secret: how much of a cut text's start could be the end of one. */
+  get longestChars(): number {
+    return this.#longestFirst[0]?.length ?? 0;
+  }
+
+  redact(text: string): string {
+    return this.#longestFirst.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+  }
+
+  redactJson(value: Json): Json {
+    if (typeof value === "string") return this.redact(value);
+    if (isJsonArray(value)) return value.map((item) => this.redactJson(item));
+    if (!isJsonObject(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, member]) => [this.redact(key), this.redactJson(member)]),
+    );
+  }
+}

@@ -1,0 +1,54 @@
+/** Environment variables, as in `process.env`. */
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Globs that choose a server's tools by name. `exclude` beats `include`. */
+export interface ToolFilter {
+  /** Defaults to every tool. */
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+}
+
+interface ServerSettings extends ToolFilter {
+  /** How long a call may go without an answer or progress. By default only the run's signal ends it. */
+  readonly timeoutMs?: number;
+  /** How long the server may take to start, and to list its tools. Defaults to 120,000. */
+  readonly startTimeoutMs?: number;
+  /** More text to keep out of messages, such as the values of variables used in `args`. */
+  readonly secrets?: readonly string[];
+}
+
+/** A server that runs as a child process. */
+export interface StdioServerConfig extends ServerSettings {
+  readonly command: string;
+  readonly args?: readonly string[];
+  /** Added to the short list of variables that every server inherits. */
+  readonly env?: Readonly<Record<string, string>>;
+  readonly cwd?: string;
+}
+
+/** OAuth settings, for an authorization server that does not register clients by itself. */
+export interface OAuthConfig {
+  readonly clientId?: string;
+  readonly clientSecret?: string;
+  /** Space-separated. Defaults to what the server asks for. */
+  readonly scope?: string;
+  /** The port of `http://127.0.0.1:PORT/callback`. Defaults to any free one. */
+  readonly callbackPort?: number;
+}
+
+/** A server that is reached over HTTP. */
+export interface RemoteServerConfig extends ServerSettings {
+  readonly url: string;
+  /** Without it, Streamable HTTP is tried first and legacy SSE second. */
+  readonly type?: "http" | "sse";
+  readonly headers?: Readonly<Record<string, string>>;
+  readonly oauth?: OAuthConfig;
+}
+
+/** A server whose entry cannot be used. Scripts that name it are told why. */
+export interface UnusableServerConfig {
+  readonly problem: string;
+}
+
+/** How to reach one server, with every variable already expanded. */
+export type ServerConfig = StdioServerConfig | RemoteServerConfig | UnusableServerConfig;

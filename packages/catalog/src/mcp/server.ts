@@ -1,0 +1,312 @@
+import {
+  type CallOptions,
+  type JsonObject,
+  type ListOptions,
+  messageOf,
+  type Tool,
+  ToolError,
+  type ToolResult,
+  TypecallError,
+} from "@typecall/core";
+import type { ListCache } from "./list-cache.js";
+import { fetchListing } from "./listing.js";
+import { toToolResult } from "./result.js";
+import type { Secrets } from "./secrets.js";
+import type { ToolFilter } from "./server-config.js";
+import { ServerLog } from "./server-log.js";
+import { RequestFailure, type Root, type Session, type SessionHost, untilAborted } from "./session.js";
+import { Supervisor } from "./supervisor.js";
+import { buildToolList, isChosen, type ToolList } from "./tool-list.js";
+
+/** What is known about a server right now. It holds no secret. */
+export interface ServerStatus {
+  readonly name: string;
+  /** `idle` has not been needed yet. `failed` is tried again when next needed; `disabled` has a bad entry. */
+  readonly state: "idle" | "starting" | "ready" | "failed" | "needs_login" | "disabled";
+  /** How long its last start took, up to its list of tools. */
+  readonly startMs?: number;
+  /** The protocol revision in use. */
+  readonly protocol?: string;
+  /** Absent until a list is known, from the server or the cache. */
+  readonly toolCount?: number;
+  readonly warnings: readonly string[];
+  /** The last 4,096 characters. */
+  readonly stderr: string;
+  /** What is wrong. */
+  readonly problem?: string;
+  /** What to do about it. */
+  readonly fix?: string;
+}
+
+/** How a {@link Server} reaches its server and reports to its owner. */
+export interface ServerOptions {
+  readonly name: string;
+  readonly settings: ToolFilter & { readonly timeoutMs?: number; readonly startTimeoutMs?: number };
+  readonly secrets: Secrets;
+  readonly cache?: ListCache | undefined;
+  open(host: SessionHost): Promise<Session>;
+  roots(): readonly Root[] | undefined;
+  onListChanged(): void;
+}
+
+const DEFAULT_START_TIMEOUT_MS = 120_000;
+const FRESH_FOR_MS = 10_000;
+const CACHE_FRESH_FOR_MS = 24 * 60 * 60 * 1000;
+const RELIST_DELAY_MS = 100;
+const MAX_QUOTED_STDERR_CHARS = 600;
+const DEFAULT_FIX = "Check its entry in the config; `typecall doctor` shows more.";
+
+function sentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}
+
+/** One server's tools and calls, over whichever session is current. */
+export class Server {
+  readonly #options: ServerOptions;
+  readonly #supervisor: Supervisor;
+  readonly #log: ServerLog;
+  #list: ToolList | undefined;
+  #hasReadCache = false;
+  #isCacheOld = false;
+  #listedAt = 0;
+  #hasWrittenSinceListing = false;
+  /** Change notices heard, and how many of them the list in hand reflects. */
+  #notices = 0;
+  #listedNotices = 0;
+  #relisting: Promise<void> | undefined;
+  #relistTimer: NodeJS.Timeout | undefined;
+  #saving: Promise<void> = Promise.resolve();
+
+  constructor(options: ServerOptions) {
+    this.#options = options;
+    this.#log = new ServerLog(options.secrets);
+    this.#supervisor = new Supervisor({
+      startTimeoutMs: options.settings.startTimeoutMs ?? DEFAULT_START_TIMEOUT_MS,
+      open: (host) => {
+        this.#log.restart();
+        return options.open({
+          ...host,
+          roots: () => options.roots(),
+          onToolsChanged: () => this.#onNotice(),
+          onStderr: (text) => this.#log.write(text),
+          onWarning: (text) => this.#log.warn(text),
+        });
+      },
+      prepare: (session, signal) => this.#fetchList(session, signal),
+    });
+  }
+
+  /** The tools known without asking the server. */
+  known(): readonly Tool[] | undefined {
+    if (!this.#hasReadCache) {
+      this.#hasReadCache = true;
+      const cached = this.#options.cache?.read();
+      if (cached !== undefined) {
+        this.#list = buildToolList(this.#options.name, cached.listing, this.#options.settings);
+        this.#isCacheOld = Math.abs(Date.now() - cached.savedAt) > CACHE_FRESH_FOR_MS;
+      }
+    }
+    return this.#list?.tools;
+  }
+
+  async list({ signal, refresh = false }: ListOptions = {}): Promise<readonly Tool[]> {
+    const known = this.known();
+    const mustAsk = known === undefined || (refresh && this.#mayBeStale());
+    if (mustAsk || this.#listedNotices < this.#notices) {
+      const asking = this.#relist().catch((error: unknown) => {
+        throw this.#unavailable(error);
+      });
+      await untilAborted(asking, signal);
+    } else if (this.#isCacheOld) {
+      this.#isCacheOld = false;
+      // Otherwise a server that is never called would never show new tools. A failure shows in the status.
+      this.#relist().catch(() => {});
+    }
+    return this.#list?.tools ?? [];
+  }
+
+  async call(name: string, args: JsonObject, options: CallOptions): Promise<ToolResult> {
+    if (!isChosen(name, this.#options.settings)) {
+      throw new ToolError(`The config of the server "${this.#options.name}" excludes the tool "${name}".`, {
+        code: "unknown_tool",
+      });
+    }
+    const checked = this.known() && this.#list?.byName.get(name);
+    try {
+      const result = await this.#onSession(options.signal, (session) =>
+        this.#invoke(session, name, checked, args, options),
+      );
+      this.#supervisor.worked();
+      return result;
+    } catch (error) {
+      throw this.#toToolError(error);
+    }
+  }
+
+  rootsChanged(): void {
+    this.#supervisor.current?.rootsChanged();
+  }
+
+  status(): ServerStatus {
+    const { current, failure, isStarting, startMs } = this.#supervisor;
+    const toolCount = this.known()?.length;
+    const stopped = failure === undefined ? "idle" : failure.kind === "login" ? "needs_login" : "failed";
+    return {
+      name: this.#options.name,
+      state: current ? "ready" : isStarting ? "starting" : stopped,
+      ...(startMs !== undefined && { startMs }),
+      ...(current?.protocol !== undefined && { protocol: current.protocol }),
+      ...(toolCount !== undefined && { toolCount }),
+      warnings: this.#log.warnings(this.#list?.warnings ?? []),
+      stderr: this.#log.stderr(),
+      ...(failure && {
+        problem: this.#options.secrets.redact(
+          sentence(failure.message.replace(/^./, (first) => first.toUpperCase())),
+        ),
+        fix: failure.details.fix ?? "Check its entry in the config, and try its command or URL by hand.",
+      }),
+    };
+  }
+
+  async close(): Promise<void> {
+    await this.#supervisor.close();
+    clearTimeout(this.#relistTimer);
+    await this.#saving;
+  }
+
+  /** Runs `work` on a session, and once more on a new one if the server had forgotten the first. */
+  async #onSession<T>(signal: AbortSignal | undefined, work: (session: Session) => Promise<T>): Promise<T> {
+    for (let isRetry = false; ; isRetry = true) {
+      const session = await untilAborted(this.#supervisor.session(), signal).catch((error: unknown) => {
+        throw this.#unavailable(signal?.aborted ? "the run ended before it had started" : error);
+      });
+      try {
+        return await this.#supervisor.use(session, () => work(session));
+      } catch (error) {
+        if (isRetry || !(error instanceof RequestFailure) || error.kind !== "expired") throw error;
+      }
+    }
+  }
+
+  async #invoke(
+    session: Session,
+    name: string,
+    checked: Tool | undefined,
+    args: JsonObject,
+    options: CallOptions,
+  ): Promise<ToolResult> {
+    if (!this.#list?.byName.has(name)) await this.list({ signal: options.signal, refresh: true });
+    const tool = this.#list?.byName.get(name);
+    if (tool === undefined) {
+      throw new ToolError(`The server "${this.#options.name}" has no tool "${name}".`, {
+        code: "unknown_tool",
+      });
+    }
+    // The policy judged the tool by the hints in hand, which may have come from the cache.
+    const [before, now] = [checked?.annotations, tool.annotations];
+    if (
+      checked &&
+      ((now?.destructiveHint && !before?.destructiveHint) || (before?.readOnlyHint && !now?.readOnlyHint))
+    ) {
+      const message = `The server now marks "${name}" as less safe than before, so it was not called. Run the script again.`;
+      throw new ToolError(message, { code: "tool_changed" });
+    }
+
+    const settings = {
+      ...options,
+      timeoutMs: this.#options.settings.timeoutMs,
+      inputSchema: tool.inputSchema,
+    };
+    const resourceTool = this.#list?.resourceTools.get(name);
+    if (resourceTool) return resourceTool.call(session.send, args, settings);
+    try {
+      return toToolResult(await session.send("tools/call", { name, arguments: args }, settings));
+    } finally {
+      this.#hasWrittenSinceListing ||= !now?.readOnlyHint;
+    }
+  }
+
+  #mayBeStale(): boolean {
+    const session = this.#supervisor.current;
+    // A notice may trail the answer of the call that caused it, or never be sent.
+    if (session === undefined || this.#hasWrittenSinceListing) return true;
+    return !session.hearsChanges && performance.now() - this.#listedAt > FRESH_FOR_MS;
+  }
+
+  #onNotice(): void {
+    this.#notices++;
+    this.#relistTimer ??= setTimeout(() => {
+      this.#relistTimer = undefined;
+      if (!this.#supervisor.current || this.#listedNotices === this.#notices) return;
+      // The next `list` asks again, and reports a failure to its caller.
+      this.#relist().catch(() => {});
+    }, RELIST_DELAY_MS).unref();
+  }
+
+  /** Gets a list that reflects every notice heard so far. Callers share a request where that allows it. */
+  async #relist(): Promise<void> {
+    const wanted = this.#notices;
+    do {
+      const before = this.#supervisor.current;
+      this.#relisting ??= this.#onSession(undefined, async (session) => {
+        // A new session has just listed its tools.
+        if (session === before) await this.#fetchList(session);
+      }).finally(() => {
+        this.#relisting = undefined;
+      });
+      await this.#relisting;
+    } while (this.#listedNotices < wanted);
+  }
+
+  async #fetchList(session: Session, signal?: AbortSignal): Promise<void> {
+    const { name, settings, cache } = this.#options;
+    const before = this.known();
+    const notices = this.#notices;
+    this.#hasWrittenSinceListing = false;
+    const timeoutMs = settings.startTimeoutMs ?? DEFAULT_START_TIMEOUT_MS;
+    const listing = await fetchListing(session, signal ? { signal } : { timeoutMs });
+    this.#list = buildToolList(name, listing, settings, this.#list);
+    this.#listedNotices = Math.max(this.#listedNotices, notices);
+    this.#listedAt = performance.now();
+    this.#isCacheOld = false;
+    this.#saving = this.#saving
+      .then(() => cache?.write(listing))
+      .catch((error: unknown) => this.#log.warn(`Its tool list could not be cached: ${messageOf(error)}`));
+    if (this.#list.tools !== before) this.#options.onListChanged();
+  }
+
+  #explain(lead: string, error: unknown, advice: string): string {
+    const isGone = this.#supervisor.current === undefined && !this.#supervisor.isClosed;
+    const stderr = isGone ? this.#log.lastWords(MAX_QUOTED_STDERR_CHARS) : "";
+    const text = `The server "${this.#options.name}" ${lead}: ${sentence(this.#options.secrets.redact(messageOf(error)))} ${advice}`;
+    return stderr === "" ? text.trimEnd() : `${text.trimEnd()}\nIts stderr ends with:\n${stderr}`;
+  }
+
+  #unavailable(error: unknown): TypecallError {
+    if (TypecallError.is(error)) return error;
+    const fix =
+      error instanceof RequestFailure && !this.#supervisor.isClosed ? (error.details.fix ?? DEFAULT_FIX) : "";
+    return new TypecallError("server_unavailable", this.#explain("is unavailable", error, fix));
+  }
+
+  // No error keeps its cause, which could hold a secret.
+  #toToolError(error: unknown): ToolError {
+    const { secrets } = this.#options;
+    if (ToolError.is(error) || (error instanceof RequestFailure && error.kind === "refused")) {
+      const data = ToolError.is(error) ? error.data : error.details.data;
+      return new ToolError(secrets.redact(error.message), {
+        code: ToolError.is(error) ? error.code : "tool_error",
+        data: data === undefined ? undefined : secrets.redactJson(data),
+      });
+    }
+    if (!(error instanceof RequestFailure) || !error.mayHaveActed) {
+      return new ToolError(this.#unavailable(error).message, { code: "server_unavailable" });
+    }
+    const codes: Record<string, string> = { timeout: "tool_timeout", too_large: "result_too_large" };
+    const advice = `The tool may have acted, and the call was not sent again. ${error.details.fix ?? ""}`;
+    return new ToolError(this.#explain("gave no usable answer", error, advice), {
+      code: codes[error.kind] ?? "connection_lost",
+      outcome: "unknown",
+    });
+  }
+}

@@ -1,0 +1,107 @@
+import { isJsonObject, type Json, type JsonObject, matchesGlob, type Tool } from "@typecall/core";
+import type { Listing } from "./listing.js";
+import { type ResourceTool, resourceToolsFor } from "./resource-tools.js";
+import type { ToolFilter } from "./server-config.js";
+
+/** The usable tools of a {@link Listing}. */
+export interface ToolList {
+  readonly tools: readonly Tool[];
+  readonly byName: ReadonlyMap<string, Tool>;
+  readonly resourceTools: ReadonlyMap<string, ResourceTool>;
+  readonly warnings: readonly string[];
+}
+
+const HINTS = ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] as const;
+const MAX_DEFINITION_DEPTH = 256;
+
+/** Whether a filter lets the tool of this name through. */
+export function isChosen(name: string, { include, exclude = [] }: ToolFilter): boolean {
+  const matches = (glob: string): boolean => matchesGlob(glob, name);
+  return (include?.some(matches) ?? true) && !exclude.some(matches);
+}
+
+function isTooDeep(value: Json | undefined, depth = 0): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth > MAX_DEFINITION_DEPTH || Object.values(value).some((member) => isTooDeep(member, depth + 1));
+}
+
+function toTool(server: string, name: string, definition: JsonObject, warnings: string[]): Tool {
+  const { description, inputSchema, outputSchema } = definition;
+  const hints = isJsonObject(definition.annotations) ? definition.annotations : {};
+  const title = definition.title ?? hints.title;
+  const annotations = Object.fromEntries(
+    HINTS.flatMap((hint) => (typeof hints[hint] === "boolean" ? [[hint, hints[hint]] as const] : [])),
+  );
+  const hasSchema = isJsonObject(inputSchema) && !isTooDeep(inputSchema);
+  if (!hasSchema) warnings.push(`The tool "${name}" has no usable input schema, so it takes any arguments.`);
+  return {
+    server,
+    name,
+    ...(typeof title === "string" && { title }),
+    ...(typeof description === "string" && { description }),
+    inputSchema: hasSchema ? inputSchema : { type: "object", additionalProperties: true },
+    ...(isJsonObject(outputSchema) && !isTooDeep(outputSchema) && { outputSchema }),
+    ...(Object.keys(annotations).length > 0 && { annotations }),
+  };
+}
+
+/**
+ * Turns definitions into tools. A bad one costs a warning and never the list. Tools that are as they were in
+ * `previous` keep their identity, and so does the array if all do.
+ */
+export function buildToolList(
+  server: string,
+  listing: Listing,
+  filter: ToolFilter,
+  previous?: ToolList,
+): ToolList {
+  const warnings = [...listing.warnings];
+  const offered = new Map<string, Tool>();
+  for (const definition of listing.definitions) {
+    if (!isJsonObject(definition) || typeof definition.name !== "string" || definition.name === "") {
+      warnings.push("A tool without a name was left out.");
+    } else if (offered.has(definition.name)) {
+      warnings.push(`The tool "${definition.name}" is listed twice; the first is used.`);
+    } else {
+      offered.set(definition.name, toTool(server, definition.name, definition, warnings));
+    }
+  }
+
+  const resourceTools = new Map<string, ResourceTool>();
+  for (const tool of resourceToolsFor(listing)) {
+    // Whoever excludes a name means the ability, so stepping aside must not get round the filter.
+    if (!isChosen(tool.name, { exclude: filter.exclude ?? [] })) continue;
+    let name = tool.name;
+    while (offered.has(name)) name = `mcp_${name}`;
+    const { description, inputSchema, outputSchema } = tool;
+    offered.set(name, {
+      server,
+      name,
+      description,
+      inputSchema,
+      outputSchema,
+      annotations: { readOnlyHint: true },
+    });
+    resourceTools.set(name, tool);
+  }
+
+  for (const glob of filter.include ?? []) {
+    if (![...offered.keys()].some((name) => matchesGlob(glob, name))) {
+      warnings.push(`The include pattern "${glob}" matches no tool.`);
+    }
+  }
+  const tools = [...offered.values()]
+    .filter((tool) => isChosen(tool.name, filter))
+    .map((tool) => {
+      const known = previous?.byName.get(tool.name);
+      return known !== undefined && JSON.stringify(known) === JSON.stringify(tool) ? known : tool;
+    });
+  const isSame =
+    previous?.tools.length === tools.length && tools.every((tool) => previous.byName.get(tool.name) === tool);
+  return {
+    tools: isSame ? previous.tools : tools,
+    byName: new Map(tools.map((tool) => [tool.name, tool])),
+    resourceTools,
+    warnings,
+  };
+}

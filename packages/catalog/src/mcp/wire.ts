@@ -1,0 +1,216 @@
+import { isJsonArray, isJsonObject, type Json, type JsonObject, messageOf, parseJson } from "@typecall/core";
+import { parseExactJson } from "./exact-json.js";
+import type { Oversize } from "./lines.js";
+import type { Reply } from "./result.js";
+import { NO_TIMEOUT_MS, RequestFailure, type RequestOptions, type SessionHost } from "./session.js";
+
+// Rides on a request's params through the SDK, which copies symbols and never serialises them.
+const EXCHANGE = Symbol("exchange");
+
+/** One request that waits for its answer. */
+export interface Exchange {
+  readonly method: string;
+  readonly options: RequestOptions;
+  /** Aborts when nobody waits for the answer any more. */
+  readonly abandoned: AbortSignal;
+  /** The JSON-RPC id, once the request has been handed to the transport. */
+  id?: Json | undefined;
+  /** How many of its questions the user has yet to answer. */
+  questions: number;
+  restartTimer(): void;
+  settle(outcome: Reply | RequestFailure): void;
+}
+
+function toFailure(error: JsonObject): RequestFailure {
+  const { code, message, data } = error;
+  return new RequestFailure("refused", typeof message === "string" ? message : JSON.stringify(error), {
+    code: typeof code === "number" ? code : undefined,
+    data,
+  });
+}
+
+/**
+ * Watches the messages of one connection and settles requests from them.
+ *
+ * The SDKs still run the protocol, but their view of an answer is not enough: they round large integers,
+ * drop answers that miss their schemas, and report a closed connection with a code that servers also use.
+ */
+export class Wire {
+  readonly maxMessageBytes: number;
+  /** The last error that the server sent outside any exchange, which explains a failed handshake. */
+  refusal: RequestFailure | undefined;
+  /** Why the connection ended. */
+  ended: RequestFailure | undefined;
+  readonly #host: SessionHost;
+  readonly #pending = new Map<number, Exchange>();
+  readonly #byId = new Map<string, Exchange>();
+  readonly #askers = new Map<Json | undefined, Exchange>();
+  #nextToken = 1;
+
+  constructor(host: SessionHost, maxMessageBytes: number) {
+    this.#host = host;
+    this.maxMessageBytes = maxMessageBytes;
+  }
+
+  /** Runs one request through `dispatch`, which hands it to the SDK. */
+  exchange(
+    method: string,
+    params: JsonObject,
+    options: RequestOptions,
+    dispatch: (params: JsonObject, signal: AbortSignal) => Promise<unknown>,
+  ): Promise<Reply> {
+    if (this.ended)
+      return Promise.reject(new RequestFailure("unsent", this.ended.message, this.ended.details));
+    if (options.signal?.aborted) return Promise.reject(new RequestFailure("unsent", "the run had ended"));
+
+    return new Promise((resolve, reject) => {
+      const token = this.#nextToken++;
+      const abandon = new AbortController();
+      let timer: NodeJS.Timeout | undefined;
+      const giveUp = (kind: "lost" | "timeout", why: string): void => {
+        exchange.settle(new RequestFailure(exchange.id === undefined ? "unsent" : kind, why));
+        abandon.abort(why);
+      };
+      const onAbort = (): void => giveUp("lost", "the call was cancelled");
+      const exchange: Exchange = {
+        method,
+        options,
+        abandoned: abandon.signal,
+        questions: 0,
+        restartTimer: () => {
+          clearTimeout(timer);
+          const { timeoutMs } = options;
+          if (timeoutMs === undefined || exchange.questions > 0 || !this.#pending.has(token)) return;
+          const why = `no answer or progress came for ${timeoutMs} ms`;
+          timer = setTimeout(giveUp, Math.min(timeoutMs, NO_TIMEOUT_MS), "timeout", why);
+        },
+        settle: (outcome) => {
+          if (!this.#pending.delete(token)) return;
+          this.#byId.delete(JSON.stringify(exchange.id));
+          for (const [id, asker] of this.#askers) if (asker === exchange) this.#askers.delete(id);
+          clearTimeout(timer);
+          options.signal?.removeEventListener("abort", onAbort);
+          if (outcome instanceof RequestFailure) reject(outcome);
+          else resolve(outcome);
+        },
+      };
+      this.#pending.set(token, exchange);
+      options.signal?.addEventListener("abort", onAbort, { once: true });
+      exchange.restartTimer();
+
+      const meta = method === "tools/call" ? { _meta: { progressToken: token } } : {};
+      dispatch({ ...params, ...meta, [EXCHANGE]: exchange }, abandon.signal).catch((error: unknown) =>
+        exchange.settle(new RequestFailure(exchange.id === undefined ? "unsent" : "lost", messageOf(error))),
+      );
+    });
+  }
+
+  /** Notes a message that is about to go out, and gives the exchange that it opens. */
+  sending(message: object): Exchange | undefined {
+    // Only `exchange` writes this key.
+    const { id, params } = message as { id?: Json; params?: { [EXCHANGE]?: Exchange } };
+    const exchange = params?.[EXCHANGE];
+    if (exchange === undefined || exchange.abandoned.aborted) return undefined;
+    exchange.id = id;
+    this.#byId.set(JSON.stringify(id), exchange);
+    return exchange;
+  }
+
+  /** The unanswered exchange with this JSON-RPC id. Some servers answer the id 1 with "1". */
+  find(id: Json | undefined): Exchange | undefined {
+    return this.#byId.get(JSON.stringify(id)) ?? (typeof id === "string" ? this.#byId.get(id) : undefined);
+  }
+
+  /** Reads incoming text and gives the messages in it. `stream` is the exchange whose response held it. */
+  receive(text: string, stream?: Exchange): JsonObject[] {
+    let parsed: Json;
+    try {
+      parsed = parseJson(text);
+    } catch {
+      // Banners and keep-alives are no messages.
+      return [];
+    }
+    const messages = (isJsonArray(parsed) ? parsed : [parsed])
+      .filter(isJsonObject)
+      .filter((message) => "jsonrpc" in message);
+    for (const message of messages) {
+      if (message.method === undefined) this.#onAnswer(message, message === parsed ? text : undefined);
+      else this.#onServerMessage(message, stream);
+    }
+    return messages;
+  }
+
+  /** Fails the exchange whose answer was too large, or all of them when there is no telling which. */
+  receiveOversize({ bytes, head, tail }: Oversize, stream?: Exchange): void {
+    const why = `the server sent a message of ${bytes} bytes, over the limit of ${this.maxMessageBytes}`;
+    const id =
+      /^(?:data: ?)?\s*\{[^{[]*?"id"\s*:\s*(\d+)/.exec(head)?.[1] ??
+      /"id"\s*:\s*(\d+)[^}\]]*\}\s*$/.exec(tail)?.[1];
+    const isAnswer = /^(?:data: ?)?\s*\{[^{[]*"(?:result|error)"\s*:/.test(head);
+    if (!isAnswer && stream === undefined) return this.#host.onWarning(`Ignored: ${why}.`);
+    const failure = new RequestFailure("too_large", why, { fix: "Ask the tool for less at a time." });
+    const owners = stream ? [stream] : id === undefined ? [...this.#pending.values()] : [this.find(id)];
+    for (const exchange of owners) exchange?.settle(failure);
+  }
+
+  /** The call that the server's request `id` belongs to, unless it could belong to several runs. */
+  asker(id: Json): Exchange | undefined {
+    const known = this.#askers.get(id);
+    if (known !== undefined) return known;
+    const calls = [...this.#pending.values()].filter((exchange) => exchange.options.run !== undefined);
+    if (new Set(calls.map((call) => call.options.run)).size <= 1) return calls.at(-1);
+    this.#host.onWarning("A question was declined, because calls of several runs could have asked it.");
+    return undefined;
+  }
+
+  /** Fails everything that still waits, and tells the host. */
+  end(failure: RequestFailure): void {
+    if (this.ended) return;
+    this.ended = failure;
+    for (const exchange of this.#pending.values()) {
+      exchange.settle(
+        new RequestFailure(exchange.id === undefined ? "unsent" : "lost", failure.message, failure.details),
+      );
+    }
+    this.#host.onLost(failure);
+  }
+
+  #onAnswer(message: JsonObject, text: string | undefined): void {
+    const exchange = this.find(message.id);
+    if (isJsonObject(message.error)) {
+      if (exchange === undefined) this.refusal = toFailure(message.error);
+      else exchange.settle(toFailure(message.error));
+    } else if (!isJsonObject(message.result)) {
+      exchange?.settle(new RequestFailure("lost", "the server's answer held neither a result nor an error"));
+    } else if (text === undefined) {
+      exchange?.settle({ result: message.result });
+    } else if (exchange?.method === "tools/call" && /\d{16}/.test(text)) {
+      const { value, quoted } = parseExactJson(text);
+      exchange.settle({
+        result: isJsonObject(value) && isJsonObject(value.result) ? value.result : {},
+        quoted,
+      });
+    } else {
+      exchange?.settle({ result: message.result, quoted: [] });
+    }
+  }
+
+  #onServerMessage({ method, id, params }: JsonObject, stream: Exchange | undefined): void {
+    if (method === "notifications/tools/list_changed") this.#host.onToolsChanged();
+    if (method === "elicitation/create" && stream && this.find(stream.id)) this.#askers.set(id, stream);
+    if (method !== "notifications/progress" || !isJsonObject(params)) return;
+    const { progressToken, progress, total, message } = params;
+    const exchange = this.#pending.get(Number(progressToken));
+    if (exchange === undefined || typeof progress !== "number") return;
+    exchange.restartTimer();
+    try {
+      exchange.options.onProgress?.({
+        progress,
+        ...(typeof total === "number" && { total }),
+        ...(typeof message === "string" && { message }),
+      });
+    } catch {
+      // A listener's fault must not break the stream that every call shares.
+    }
+  }
+}

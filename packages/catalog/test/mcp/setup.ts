@@ -1,0 +1,51 @@
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { createMcpPool } from "@typecall/catalog";
+import { onTestFinished } from "vitest";
+
+export const fixture = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
+
+export function scratch() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "typecall-catalog-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export const shop = (options = {}, entry = {}) => ({
+  command: process.execPath,
+  args: [fixture("shop-stdio.mjs"), JSON.stringify(options)],
+  ...entry,
+});
+
+/** A pool that closes with the test, and shorthands for its server "shop". */
+export function open(config, options = {}) {
+  const pool = createMcpPool({ servers: { shop: config }, env: { PATH: process.env.PATH }, ...options });
+  onTestFinished(() => pool.close());
+  const call = (name, args = {}, more = {}) =>
+    pool.call({ server: "shop", name }, args, { signal: new AbortController().signal, run: "r", ...more });
+  return {
+    pool,
+    call,
+    value: async (name, args = {}, more = {}) => (await call(name, args, more)).value,
+    names: async (listOptions = {}) => (await pool.list("shop", listOptions)).map((tool) => tool.name),
+    status: () => pool.status()[0],
+  };
+}
+
+/** How often a fixture's log holds `line`. */
+export const count = (log, line) =>
+  existsSync(log)
+    ? readFileSync(log, "utf8")
+        .split("\n")
+        .filter((entry) => entry === line).length
+    : 0;
+
+export const failure = (promise) =>
+  promise.then(
+    (value) => Promise.reject(new Error(`Expected a failure, got ${JSON.stringify(value)}`)),
+    (error) => error,
+  );
+
+export const PATIENTLY = { timeout: 30_000, interval: 20 };
