@@ -63,7 +63,28 @@ export type {
   ToolResult,
   ToolSource,
 } from "./ports/tool-source.js";
-export type { CallOutcome, CallRecord, CheckResult, RunFailure, RunResult } from "./run/result.js";
+export { formatCheck, formatReply, type Reply, type ReplyAdvice, type ReplyOptions } from "./reply/format.js";
+export { createRuntime } from "./run/create-runtime.js";
+export { type CallDetails, createRunId, type RunDetails, type RunSummary } from "./run/history.js";
+export type {
+  Approver,
+  Attendance,
+  Question,
+  ResumeOptions,
+  RunEvent,
+  RunOptions,
+  RuntimeOptions,
+} from "./run/options.js";
+export type {
+  CallOutcome,
+  CallRecord,
+  CheckResult,
+  RunFailure,
+  RunResult,
+  WaitingCall,
+} from "./run/result.js";
+export type { Runtime, ToolPool } from "./run/runtime.js";
+export type { SavedScript, SavedScriptCheck } from "./saved/saved-scripts.js";
 export { type RenderedTool, type RenderOptions, renderTool } from "./schema/render-tool.js";
 export { type SignatureOptions, toolSignature } from "./schema/signature.js";
 export { type ArgumentProblem, validateArguments } from "./schema/validate-arguments.js";

@@ -55,9 +55,12 @@ export interface CallDecision {
   readonly decision: Decision;
 }
 
-/** The address of a record. Records of the three session kinds share their session's key and its lifetime. */
+/**
+ * The address of a record. Records of the three session kinds share their session's key and its lifetime.
+ * The kind `app` is for the application's own use, such as learned result shapes.
+ */
 export interface RecordKey {
-  readonly kind: "session" | "session-snapshot" | "session-state" | "script" | "script-state";
+  readonly kind: "session" | "session-snapshot" | "session-state" | "script" | "script-state" | "app";
   readonly key: string;
 }
 

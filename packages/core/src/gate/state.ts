@@ -1,0 +1,125 @@
+import { TypecallError } from "../errors.js";
+import { principalKey } from "../journal/rules.js";
+import { parseJson } from "../json.js";
+import type { RecordKey } from "../ports/journal.js";
+import type { Exchange } from "../run/ledger.js";
+import { type Lines, settlesWithin, type Turn } from "../run/waiting.js";
+import { byteLength, counted } from "../text.js";
+import { type LiveRun, type Response, valueResponse } from "./live-run.js";
+
+const MAX_STATE_BYTES = 1_048_576;
+/** How long a saved script waits for another call of itself to finish with the state. */
+const TURN_WAIT_MS = 30_000;
+
+/** The key of a saved script's state. Each principal has its own. */
+export function scriptStateKey(name: string, principal: LiveRun["header"]["principal"]): RecordKey {
+  return { kind: "script-state", key: JSON.stringify([name, principalKey(principal)]) };
+}
+
+/**
+ * `context.state` for one run. A saved script's state is kept by name, a session's with the session, and any
+ * other script's only for its run. A replacement fails if someone else replaced what it was based on.
+ */
+export class RunState {
+  readonly #run: LiveRun;
+  readonly #lines: Lines;
+  readonly #turns = new Map<number, Turn>();
+  /** By `within`: the version that the program last saw, and the end of its requests so far. */
+  readonly #versions = new Map<number, number>();
+  readonly #queues = new Map<number, Promise<unknown>>();
+  #ownState = "null";
+
+  /** `lines` is shared by a runtime's runs, so that parallel calls of a saved script take turns. */
+  constructor(run: LiveRun, lines: Lines) {
+    this.#run = run;
+    this.#lines = lines;
+    for (const { request, answer } of run.ledger.exchanges.values()) {
+      if (!("within" in request) || answer?.answer.kind !== "value") continue;
+      if (answer.version !== undefined) this.#versions.set(request.within, answer.version);
+      if (request.kind === "replace-state" && request.within === 0) this.#ownState = request.state;
+    }
+  }
+
+  /** Answers a `read-state` or `replace-state` request of the program `within`, after its earlier ones. */
+  answer(exchange: Exchange, within: number): Promise<Response> {
+    const answered = (this.#queues.get(within) ?? Promise.resolve()).then(async () => {
+      const response = await this.#answer(exchange, within);
+      if (response.version !== undefined) this.#versions.set(within, response.version);
+      return response;
+    });
+    // The caller gets the failure; the queue only keeps the order.
+    this.#queues.set(
+      within,
+      answered.catch(() => {}),
+    );
+    return answered;
+  }
+
+  /** The program `within` has ended, so the next call of its script may have the state. */
+  async leave(within: number): Promise<void> {
+    await this.#queues.get(within);
+    this.#turns.get(within)?.leave();
+  }
+
+  close(): void {
+    for (const turn of this.#turns.values()) turn.leave();
+  }
+
+  async #answer(exchange: Exchange, within: number): Promise<Response> {
+    const { journal, recorder, attempts, clock, signal } = this.#run;
+    const { request, sent } = exchange;
+    const next = request.kind === "replace-state" ? request.state : undefined;
+    if (next !== undefined && byteLength(next) > MAX_STATE_BYTES) {
+      const sizes = `${counted(byteLength(next), "byte")}, over the limit of ${counted(MAX_STATE_BYTES, "byte")}`;
+      throw new TypecallError(
+        "state_too_large",
+        `The state is ${sizes}. Keep large data in a tool's storage.`,
+      );
+    }
+    const key = this.#keyOf(within);
+    if (key === undefined) {
+      this.#ownState = next ?? this.#ownState;
+      return valueResponse(next === undefined ? this.#ownState : "null");
+    }
+    if (sent?.version !== undefined) return { ...valueResponse("null"), version: sent.version };
+    const precedent = attempts.take(exchange);
+    if (precedent !== undefined) {
+      const { answer = valueResponse("null").answer, version } = precedent.answer ?? {};
+      return { answer, reused: true, ...(version !== undefined && { version }) };
+    }
+
+    await this.#takeTurn(key, within);
+    const stored = await journal.getRecord(key);
+    signal.throwIfAborted();
+    if (next === undefined)
+      return { ...valueResponse(JSON.stringify(stored?.value ?? null)), version: stored?.version ?? 0 };
+
+    const expect = this.#versions.get(within) ?? stored?.version ?? 0;
+    const version = expect + 1;
+    const entry = { type: "sent", id: exchange.id, atMs: clock.now(), version } as const;
+    if (await recorder.change({ ...key, value: parseJson(next), expect }, entry))
+      return { ...valueResponse("null"), version };
+    throw new TypecallError(
+      "state_conflict",
+      "Another run replaced the state after this one read it, so nothing was stored. Read it again.",
+    );
+  }
+
+  #keyOf(within: number): RecordKey | undefined {
+    const { header, ledger } = this.#run;
+    if (within === 0) return header.session && { kind: "session-state", key: header.session.key };
+    const caller = ledger.exchanges.get(within);
+    if (caller?.target === undefined || caller.answer?.answer.kind !== "program") {
+      throw new TypecallError("invalid_request", `Call ${within} is not a saved script, so it has no state.`);
+    }
+    return scriptStateKey(caller.target.tool.name, header.principal);
+  }
+
+  async #takeTurn({ key }: RecordKey, within: number): Promise<void> {
+    if (within === 0 || this.#turns.has(within) || this.#run.signal.aborted) return;
+    const turn = this.#lines.join(key);
+    this.#turns.set(within, turn);
+    // Past the wait it goes ahead out of turn; the version still guards against a lost update.
+    await settlesWithin(turn.ready, TURN_WAIT_MS, this.#run.signal);
+  }
+}

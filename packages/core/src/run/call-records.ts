@@ -1,0 +1,70 @@
+import { parseJson } from "../json.js";
+import type { CallDecision } from "../ports/journal.js";
+import { shrink } from "../reply/shrink.js";
+import { clip } from "../text.js";
+import { toolId } from "../tools/tool.js";
+import type { CallExchange, Ledger } from "./ledger.js";
+import type { CallRecord, WaitingCall } from "./result.js";
+
+const MAX_ARGS_BYTES = 400;
+const MAX_MESSAGE_CHARS = 1000;
+
+/** The id of the tool that a call is for; until that is known, its keys as written. */
+export function calledTool(call: CallExchange): string {
+  return toolId(call.target?.tool ?? call.request);
+}
+
+/** What became of a call. `live` says whether an answer can still come. */
+export function outcomeOf(call: CallExchange, live: boolean): Pick<CallRecord, "outcome" | "error"> {
+  const answer = call.answer?.answer;
+  if (answer?.kind === "value") return { outcome: call.answer?.reused ? "reused" : "done" };
+  if (answer?.kind === "error") {
+    const { outcome = "failed", code, message } = answer.error;
+    return { outcome, error: { code, message: clip(message, MAX_MESSAGE_CHARS) } };
+  }
+  if (call.returned !== undefined) {
+    const { error } = call.returned;
+    if (error === undefined) return { outcome: "done" };
+    return { outcome: "failed", error: { code: "tool_error", message: clip(error, MAX_MESSAGE_CHARS) } };
+  }
+  if (live) return { outcome: "waiting" };
+  if (call.sent !== undefined) {
+    return { outcome: "unknown", error: { code: "no_answer", message: "It was sent, and no answer came." } };
+  }
+  return answer?.kind === "program"
+    ? {
+        outcome: "failed",
+        error: { code: "cut_short", message: "The run ended before this saved script did." },
+      }
+    : { outcome: "failed", error: { code: "not_sent", message: "The run ended before it was sent." } };
+}
+
+/** The calls of a run, for its result. */
+export function callRecords(
+  ledger: Ledger,
+  run: { readonly ok: boolean; readonly live: boolean },
+): CallRecord[] {
+  return ledger.calls.map((call) => {
+    const ending = outcomeOf(call, run.live);
+    const succeeded = ending.outcome === "done" || ending.outcome === "reused";
+    const showsArgs = !succeeded || (!run.ok && call.target?.write === true);
+    return {
+      tool: calledTool(call),
+      ...ending,
+      ...(showsArgs && { args: shrink(parseJson(call.request.args), MAX_ARGS_BYTES) }),
+    };
+  });
+}
+
+/** A call as a person is shown it. */
+export function waitingCall(call: CallExchange): WaitingCall {
+  return { id: call.id, tool: calledTool(call), args: parseJson(call.request.args) };
+}
+
+/** The calls that were put to a person and have no decision yet. */
+export function waitingCalls(ledger: Ledger, decisions: readonly CallDecision[]): WaitingCall[] {
+  const decided = new Set(decisions.map(({ call }) => call));
+  return ledger.calls
+    .filter((call) => call.asked && !call.sent && !call.answer && !decided.has(call.id))
+    .map(waitingCall);
+}

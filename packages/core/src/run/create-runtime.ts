@@ -1,0 +1,309 @@
+import { TypecallError } from "../errors.js";
+import { isDecision } from "../gate/approvals.js";
+import { createMemoryJournal } from "../journal/memory.js";
+import { idTaken, isConflict, isUnfinished } from "../journal/rules.js";
+import { type Limits, resolveLimits } from "../limits.js";
+import { assertPolicy } from "../policy.js";
+import type { Decision, RunHeader, RunQuery, RunWriter } from "../ports/journal.js";
+import type { ToolSource } from "../ports/tool-source.js";
+import { type SavedScript, type SavedScriptCheck, SavedScripts } from "../saved/saved-scripts.js";
+import { sessionKey, sessionScope } from "../session/session.js";
+import { headOf } from "../text.js";
+import { BROWSE_WAIT_MS, Directory } from "../tools/directory.js";
+import { createFunctionSource } from "../tools/function-source.js";
+import type { Tool } from "../tools/tool.js";
+import { admit, openToolbox } from "./admission.js";
+import { aborted, hostFailure } from "./failure.js";
+import { createRunId, History, isRunId, type RunDetails, type RunSummary } from "./history.js";
+import type { ResumeOptions, RunOptions, RuntimeOptions } from "./options.js";
+import type { CheckResult, RunResult, WaitingCall } from "./result.js";
+import { Run, type RunParts } from "./run.js";
+import type { Runtime, ToolPool } from "./runtime.js";
+import { Lines, onAbort, pause, settlesWithin } from "./waiting.js";
+
+/** How often `resume` looks at a run that another process drives. */
+const POLL_MS = 100;
+const MAX_SESSION_CHARS = 200;
+
+function invalid(message: string): TypecallError {
+  return new TypecallError("invalid_options", message);
+}
+
+function assertScript(source: unknown, { id, session }: Pick<RunOptions, "id" | "session">): void {
+  if (typeof source !== "string") throw invalid("A script must be a string.");
+  if (id !== undefined && !isRunId(id))
+    throw invalid("A run's id takes up to 128 letters, digits and _ . : -");
+  if (
+    session !== undefined &&
+    (typeof session !== "string" || session === "" || session.length > MAX_SESSION_CHARS)
+  ) {
+    throw invalid(
+      `A session's name takes 1 to ${MAX_SESSION_CHARS} characters. Leave it out to run without a session.`,
+    );
+  }
+}
+
+class PrincipalRuntime implements Runtime {
+  readonly limits: Limits;
+  readonly #parts: RunParts;
+  readonly #sources: readonly ToolSource[];
+  readonly #sessionLines = new Lines();
+  readonly #driven = new Map<
+    string,
+    { readonly result: Promise<RunResult | undefined>; readonly stop: () => void }
+  >();
+  #pool: readonly Tool[] = [];
+  #closing: Promise<void> | undefined;
+
+  constructor(options: RuntimeOptions) {
+    const { compiler, executor, search, tools = [], sources = [], journal = createMemoryJournal() } = options;
+    if (!compiler || !executor)
+      throw invalid(
+        "A runtime needs a compiler and an executor, such as createCompiler() and createWorkerExecutor().",
+      );
+    const { policy = {}, grants = ["*"], principal = { id: "local", kind: "agent" } } = options;
+    assertPolicy(policy);
+    const authority = { principal, grants, policy };
+    this.limits = resolveLimits(options.limits);
+    this.#sources = [createFunctionSource(tools), ...sources];
+    this.#parts = {
+      compiler,
+      executor,
+      journal,
+      search,
+      authority,
+      directory: new Directory(this.#sources, authority),
+      history: new History(journal, principal),
+      saved: new SavedScripts(journal, compiler, authority),
+      stateLines: new Lines(),
+    };
+  }
+
+  async run(source: string, options: RunOptions = {}): Promise<RunResult> {
+    const parts = this.#open();
+    assertScript(source, options);
+    const {
+      id = createRunId(),
+      reuse,
+      check = true,
+      actor = null,
+      invocation = { id, kind: "input" },
+    } = options;
+    const { principal } = parts.authority;
+    const limits = resolveLimits(options.limits, this.limits);
+    const session =
+      options.session === undefined
+        ? undefined
+        : { name: options.session, key: sessionKey(options.session, principal) };
+    if (this.#driven.has(id)) throw idTaken(id);
+    // The place in line is taken before anything is awaited, so that scripts run in the order of these calls.
+    const turn = session && this.#sessionLines.join(session.key);
+
+    return this.#drive(id, options.signal, async (signal) => {
+      let header: RunHeader;
+      let writer: RunWriter;
+      try {
+        const family = reuse === undefined ? id : ((await parts.history.find(reuse))?.header.family ?? id);
+        // Enough of a script over the limit is kept to be refused again, should the run ever be resumed.
+        const kept = headOf(source, limits.maxScriptBytes + 2);
+        header = {
+          id,
+          createdAt: Date.now(),
+          principal,
+          actor,
+          invocation,
+          source: kept,
+          check,
+          limits,
+          family,
+          ...(reuse !== undefined && { reuse }),
+          ...(session && { session }),
+        };
+        writer = await parts.journal.create(header);
+      } catch (error) {
+        if (isConflict(error)) throw error;
+        return {
+          run: id,
+          status: "failed",
+          logs: [],
+          diagnostics: [],
+          error: hostFailure(error),
+          calls: [],
+        } as const;
+      }
+      return new Run(parts, {
+        header: { ...header, source },
+        writer,
+        attendance: options,
+        signal,
+        turn,
+      }).finish();
+    }).finally(() => turn?.leave());
+  }
+
+  async check(source: string, options: Pick<RunOptions, "session" | "signal"> = {}): Promise<CheckResult> {
+    const parts = this.#open();
+    assertScript(source, options);
+    const { session: name, signal } = options;
+    try {
+      const session =
+        name === undefined
+          ? undefined
+          : { scope: await sessionScope(parts.journal, sessionKey(name, parts.authority.principal)) };
+      const { maxScriptBytes } = this.limits;
+      const { diagnostics, admitted } = await admit(source, parts, {
+        check: true,
+        maxScriptBytes,
+        signal,
+        ...(session && { session }),
+      });
+      return { status: admitted ? "ok" : "rejected", diagnostics };
+    } catch (error) {
+      return { status: "failed", diagnostics: [], error: hostFailure(signal?.aborted ? aborted() : error) };
+    }
+  }
+
+  async resume(run: string, options: ResumeOptions = {}): Promise<RunResult> {
+    const startedAt = performance.now();
+    for (;;) {
+      const { history } = this.#open();
+      const stored = await history.get(run);
+      const leftMs = (options.waitMs ?? stored.header.limits.timeoutMs) - (performance.now() - startedAt);
+      const driven = this.#driven.get(run);
+      if (driven !== undefined || stored.owned) {
+        if (leftMs <= 0 || options.signal?.aborted) return history.resultOf(stored);
+        if (driven === undefined) await pause(Math.min(POLL_MS, leftMs), options.signal);
+        else if (await settlesWithin(driven.result, leftMs, options.signal)) {
+          const result = await driven.result;
+          if (result !== undefined) return result;
+        }
+        continue;
+      }
+
+      const result = await history.resultOf(stored);
+      const isUndecided =
+        stored.status === "paused" && result.waiting !== undefined && options.approve === undefined;
+      if (!isUnfinished(stored.status) || isUndecided) return result;
+      const continued = this.#driven.has(run) ? undefined : await this.#continue(stored.header, options);
+      if (continued !== undefined) return continued;
+    }
+  }
+
+  async decide(run: string, decision: Decision, calls?: readonly number[]): Promise<readonly WaitingCall[]> {
+    if (!isDecision(decision))
+      throw invalid(
+        'A decision is { kind: "approve" }, { kind: "approve-tool" } or { kind: "deny", reason }.',
+      );
+    return this.#open().history.decide(run, decision, calls);
+  }
+
+  async cancel(run: string): Promise<RunResult> {
+    const { history } = this.#open();
+    const driven = this.#driven.get(run);
+    driven?.stop();
+    await driven?.result;
+    await history.get(run);
+    if (await history.close(run, hostFailure(aborted()))) return this.result(run);
+    throw new TypecallError("run_active", `Another process is running ${run}. Stop it there.`);
+  }
+
+  async runs(query: RunQuery = {}): Promise<readonly RunSummary[]> {
+    return this.#open().history.list(query);
+  }
+
+  async result(run: string): Promise<RunResult> {
+    const { history } = this.#open();
+    return history.resultOf(await history.get(run));
+  }
+
+  async inspect(run: string): Promise<RunDetails> {
+    return this.#open().history.inspect(run);
+  }
+
+  async tools(
+    options: { readonly waitMs?: number; readonly signal?: AbortSignal | undefined } = {},
+  ): Promise<ToolPool> {
+    const { view } = await openToolbox(this.#open(), true, options.signal);
+    const listed = await Promise.all(
+      view.servers.map(async (server) => ({
+        server,
+        ...(await view.list(server, options.waitMs ?? BROWSE_WAIT_MS)),
+      })),
+    );
+    const tools = listed.flatMap((listing) => (listing.state === "ready" ? listing.tools : []));
+    if (tools.length !== this.#pool.length || tools.some((tool, index) => tool !== this.#pool[index]))
+      this.#pool = tools;
+    return { tools: this.#pool, missing: listed.filter((listing) => listing.state !== "ready") };
+  }
+
+  async save(script: SavedScript): Promise<CheckResult> {
+    const { view } = await openToolbox(this.#open(), true, undefined);
+    return this.#parts.saved.save(script, view, this.limits.maxScriptBytes);
+  }
+
+  async unsave(name: string): Promise<boolean> {
+    return this.#open().saved.remove(name);
+  }
+
+  async checkSaved(): Promise<readonly SavedScriptCheck[]> {
+    const { view } = await openToolbox(this.#open(), true, undefined);
+    return this.#parts.saved.checkAll(view);
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= (async () => {
+      const driven = [...this.#driven.values()];
+      for (const { stop } of driven) stop();
+      await Promise.all(driven.map(({ result }) => result));
+      const { compiler, executor, journal } = this.#parts;
+      await Promise.all([...this.#sources, compiler, executor].map((part) => part.close())).finally(() =>
+        journal.close(),
+      );
+    })();
+    return this.#closing;
+  }
+
+  #open(): RunParts {
+    if (this.#closing !== undefined)
+      throw new TypecallError("closed", "This runtime has been closed. Create a new one.");
+    return this.#parts;
+  }
+
+  /** Gives nothing if another process claimed the run first. */
+  #continue(header: RunHeader, options: ResumeOptions): Promise<RunResult | undefined> {
+    const parts = this.#open();
+    return this.#drive(header.id, options.signal, async (signal) => {
+      const writer = await parts.journal.claim(header.id);
+      if (writer === undefined) return undefined;
+      try {
+        const entries = await parts.journal.entries(header.id);
+        return await new Run(parts, { header, writer, entries, attendance: options, signal }).finish();
+      } finally {
+        await writer.release();
+      }
+    });
+  }
+
+  /** Keeps track of `work`, so that `resume` can wait for it and `cancel` and `close` can stop it. */
+  #drive<T extends RunResult | undefined>(
+    id: string,
+    signal: AbortSignal | undefined,
+    work: (signal: AbortSignal) => Promise<T>,
+  ): Promise<T> {
+    const controller = new AbortController();
+    const stop = (): void => controller.abort(aborted());
+    const stopListening = onAbort(signal, stop);
+    const result = work(controller.signal).finally(() => {
+      stopListening();
+      this.#driven.delete(id);
+    });
+    // The failure goes to the caller that started the work, not to those that wait beside it.
+    this.#driven.set(id, { result: result.catch(() => undefined), stop });
+    return result;
+  }
+}
+
+/** Joins tools, a compiler, an executor and a journal into a runtime. Throws `invalid_options` or `invalid_tool`. */
+export function createRuntime(options: RuntimeOptions): Runtime {
+  return new PrincipalRuntime(options);
+}

@@ -1,0 +1,73 @@
+import { messageOf, TypecallError } from "../errors.js";
+import { parseJson } from "../json.js";
+import type { PreparedScript } from "../ports/compiler.js";
+import type { ExecutionError } from "../ports/executor.js";
+import { shapeOf } from "../reply/shape.js";
+import { clip, excerptOf } from "../text.js";
+import type { ToolView } from "../tools/directory.js";
+import { toolId } from "../tools/tool.js";
+import { findTool } from "./build.js";
+import type { Evidence } from "./evidence.js";
+import type { Ledger } from "./ledger.js";
+import type { RunFailure } from "./result.js";
+
+const MAX_MESSAGE_CHARS = 3000;
+const MAX_SHAPES = 2;
+
+/** The failure for something that the host threw. */
+export function hostFailure(thrown: unknown): RunFailure {
+  return {
+    code: TypecallError.is(thrown) ? thrown.code : "internal",
+    message: clip(messageOf(thrown), MAX_MESSAGE_CHARS),
+  };
+}
+
+/** The error of a run whose caller gave up on it. */
+export function aborted(): TypecallError {
+  return new TypecallError("aborted", "The run was stopped by its caller.");
+}
+
+/** What is known about a run whose script failed. */
+export interface Scene {
+  readonly source: string;
+  /** Missing if today's compiler does not give the code that the run was recorded with. */
+  readonly script: PreparedScript | undefined;
+  readonly view: ToolView;
+  readonly ledger: Ledger;
+  readonly evidence: Evidence;
+}
+
+function shapesReadAt(line: number, { script, view, evidence }: Scene): string[] {
+  const tools = new Set(script?.resultsReadAt(line).map((keys) => toolId(findTool(view, keys) ?? keys)));
+  return [...tools]
+    .flatMap((tool) => {
+      const json = evidence.lastResult(tool);
+      return json === undefined ? [] : `${tool} returned ${shapeOf(parseJson(json))}`;
+    })
+    .slice(0, MAX_SHAPES);
+}
+
+/** An executor's error in the author's terms: their line, the tool that failed, the shape of what was read. */
+export function scriptFailure(error: ExecutionError, scene: Scene): RunFailure {
+  const line = error.line === undefined ? undefined : scene.script?.locate(error.line)?.line;
+  const excerpt = line === undefined ? undefined : excerptOf(scene.source, line);
+  const where = { ...(line !== undefined && { line }), ...(excerpt ? { excerpt } : {}) };
+
+  const answer =
+    error.request === undefined ? undefined : scene.ledger.exchanges.get(error.request)?.answer?.answer;
+  if (answer?.kind === "error") {
+    const { code, tool, message, data } = answer.error;
+    const details = data === undefined ? "" : `\nerror.data: ${clip(JSON.stringify(data), 500)}`;
+    return {
+      code,
+      message: `${tool ? `${tool}: ` : ""}${clip(message, MAX_MESSAGE_CHARS)}${details}`,
+      ...where,
+    };
+  }
+  const shapes = error.code === "script_error" && line !== undefined ? shapesReadAt(line, scene) : [];
+  return {
+    code: error.code,
+    message: [clip(error.message, MAX_MESSAGE_CHARS), ...shapes].join("\n"),
+    ...where,
+  };
+}

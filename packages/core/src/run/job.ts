@@ -1,0 +1,36 @@
+import { randomBytes } from "node:crypto";
+import type { StartEntry } from "../journal/entry.js";
+import type { Job, World } from "../ports/executor.js";
+import type { RunHeader } from "../ports/journal.js";
+import type { Ledger } from "./ledger.js";
+
+let region: Pick<World, "locale" | "timeZone"> | undefined;
+
+/** A fresh seed, real time, and this machine's locale and time zone. */
+export function newWorld(): World {
+  if (region === undefined) {
+    const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+    // With a TZ that names no zone, Node reports none or an unusable one, and runs on UTC.
+    region = { locale, timeZone: timeZone && timeZone !== "Etc/Unknown" ? timeZone : "UTC" };
+  }
+  return { seed: randomBytes(16).toString("hex"), clock: [], ...region };
+}
+
+/** The job that runs, or replays, what a ledger holds. `snapshot` is the session's state before it. */
+export function jobOf(
+  header: RunHeader,
+  start: StartEntry,
+  ledger: Ledger,
+  snapshot: Uint8Array | undefined,
+): Job {
+  const { id, actor, invocation, principal, limits, session } = header;
+  const { cpuMs, memoryMb, maxLogChars, maxImages } = limits;
+  return {
+    code: start.code,
+    context: { run: { id }, actor, invocation, principal },
+    tools: start.tools,
+    limits: { cpuMs, memoryMb, maxLogChars, maxImages },
+    world: { ...start.world, clock: [...ledger.clock] },
+    ...(session && { session: { id: session.key, snapshot } }),
+  };
+}

@@ -1,0 +1,56 @@
+/** Resolves to `true` once `work` has settled, or to `false` after `ms` or when `signal` aborts. */
+export function settlesWithin(work: Promise<unknown>, ms: number, signal?: AbortSignal): Promise<boolean> {
+  return new Promise((resolve) => {
+    const end = (settled: boolean): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", giveUp);
+      resolve(settled);
+    };
+    const giveUp = (): void => end(false);
+    const timer = setTimeout(giveUp, ms);
+    signal?.addEventListener("abort", giveUp);
+    work.then(
+      () => end(true),
+      () => end(true),
+    );
+    if (signal?.aborted) giveUp();
+  });
+}
+
+/** Resolves after `ms`, or sooner when `signal` aborts. */
+export async function pause(ms: number, signal?: AbortSignal): Promise<void> {
+  await settlesWithin(new Promise(() => {}), ms, signal);
+}
+
+/** Calls `listener` when `signal` aborts, or now if it has. The returned function stops listening. */
+export function onAbort(signal: AbortSignal | undefined, listener: () => void): () => void {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener("abort", listener, { once: true });
+  return () => signal?.removeEventListener("abort", listener);
+}
+
+/** A place in a line. */
+export interface Turn {
+  /** Resolves when everyone ahead has left. */
+  readonly ready: Promise<void>;
+  /** Leaves the line, from any place in it. It may be called twice. */
+  leave(): void;
+}
+
+/** First come, first served, by key. */
+export class Lines {
+  readonly #tails = new Map<string, Promise<void>>();
+
+  join(key: string): Turn {
+    const ready = this.#tails.get(key) ?? Promise.resolve();
+    let leave = (): void => {};
+    const left = new Promise<void>((resolve) => {
+      leave = resolve;
+    });
+    const tail = Promise.all([ready, left]).then(() => {
+      if (this.#tails.get(key) === tail) this.#tails.delete(key);
+    });
+    this.#tails.set(key, tail);
+    return { ready, leave };
+  }
+}

@@ -1,0 +1,137 @@
+import { TypecallError } from "../errors.js";
+import { isUnfinished, principalKey } from "../journal/rules.js";
+import { isJsonObject, type Json } from "../json.js";
+import type { Executor, Principal } from "../ports/executor.js";
+import type { Journal, RecordChange, RunHeader } from "../ports/journal.js";
+import type { Evidence } from "../run/evidence.js";
+import type { History } from "../run/history.js";
+import type { Recorder } from "../run/recorder.js";
+import { pause, settlesWithin, type Turn } from "../run/waiting.js";
+import { rebuildSession } from "./rebuild.js";
+
+const POLL_MS = 50;
+
+/** The key of a session's records. Each principal has its own sessions. */
+export function sessionKey(name: string, principal: Principal): string {
+  return JSON.stringify([principalKey(principal), name]);
+}
+
+/** A session's record. `active` holds the session for as long as that run is unfinished. */
+type SessionRecord = Readonly<Record<"head" | "active" | "scope", string | null>>;
+
+function recordOf(value: Json | undefined): SessionRecord {
+  const field = (name: string): string | null => {
+    const found = isJsonObject(value) ? value[name] : undefined;
+    return typeof found === "string" ? found : null;
+  };
+  return { head: field("head"), active: field("active"), scope: field("scope") };
+}
+
+/** The types that a session's last good script left. */
+export async function sessionScope(journal: Journal, key: string): Promise<string | undefined> {
+  return recordOf((await journal.getRecord({ kind: "session", key }))?.value).scope ?? undefined;
+}
+
+/** What a run needs in order to enter its session. */
+export interface Entrant {
+  readonly header: RunHeader;
+  readonly journal: Journal;
+  readonly history: History;
+  readonly recorder: Recorder;
+  readonly evidence: Evidence;
+  readonly signal: AbortSignal;
+  /** Its place among this process's scripts for the session. */
+  readonly turn: Turn | undefined;
+}
+
+/** A session, held by one run. */
+export class Session {
+  /** The last run that succeeded in it. */
+  readonly head: string | null;
+  /** The types that it left, for the compiler. */
+  readonly scope: string | undefined;
+  readonly #name: string;
+  readonly #key: string;
+  readonly #entrant: Entrant;
+
+  private constructor({ name, key }: { name: string; key: string }, record: SessionRecord, entrant: Entrant) {
+    this.head = record.head;
+    this.scope = record.scope ?? undefined;
+    this.#name = name;
+    this.#key = key;
+    this.#entrant = entrant;
+  }
+
+  /** Waits for the session's earlier scripts, for up to `timeoutMs`. Throws `session_paused` or `session_busy`. */
+  static async enter(session: { name: string; key: string }, entrant: Entrant): Promise<Session> {
+    const { header, journal, history, recorder, evidence, signal, turn } = entrant;
+    const { name, key } = session;
+    const until = performance.now() + header.limits.timeoutMs;
+    const isNext = turn === undefined || (await settlesWithin(turn.ready, header.limits.timeoutMs, signal));
+
+    while (isNext && !signal.aborted) {
+      const stored = await journal.getRecord({ kind: "session", key });
+      const record = recordOf(stored?.value);
+      if (record.active === header.id) return new Session(session, record, entrant);
+      const holder = record.active === null ? undefined : await history.find(record.active);
+
+      if (holder === undefined || !isUnfinished(holder.status)) {
+        const value = { ...record, active: header.id };
+        if (await recorder.change({ kind: "session", key, value, expect: stored?.version ?? 0 }))
+          return new Session(session, record, entrant);
+      } else if (holder.status === "paused") {
+        throw new TypecallError(
+          "session_paused",
+          `The session "${name}" is held by run ${holder.header.id}, which waits for a person. Resume that run once they have decided, or use another session.`,
+        );
+      } else if (!holder.owned) {
+        const { id } = holder.header;
+        const error = {
+          code: "interrupted",
+          message: `Its process died, and its session went on with run ${header.id}.`,
+        };
+        if (await history.close(id, error)) {
+          evidence.note(
+            `Run ${id} of this session was cut off when its process died. Its variables are gone and its calls stand; reuse it to finish its work.`,
+          );
+        }
+      } else if (performance.now() < until) await pause(POLL_MS, signal);
+      else break;
+    }
+    signal.throwIfAborted();
+    throw new TypecallError(
+      "session_busy",
+      `The session "${name}" was still running earlier scripts after ${header.limits.timeoutMs} ms. Try again, or use another session.`,
+    );
+  }
+
+  /** The state to start from: the stored snapshot if it fits the executor and is `trusted`, or else a replay's. */
+  async snapshot(executor: Executor, trusted: boolean): Promise<Uint8Array | undefined> {
+    const { journal, history, signal } = this.#entrant;
+    if (this.head === null) return undefined;
+    const stored = trusted
+      ? await journal.getRecord({ kind: "session-snapshot", key: this.#key })
+      : undefined;
+    const fits =
+      isJsonObject(stored?.value) &&
+      stored.value.engine === executor.engine &&
+      stored.value.run === this.head;
+    if (fits && stored?.bytes !== undefined) return stored.bytes;
+    return rebuildSession({ name: this.#name, head: this.head }, history, executor, signal);
+  }
+
+  /** The changes that make the holding run the session's head. */
+  advance(scope: string | null, executor: Executor, bytes: Uint8Array | undefined): RecordChange[] {
+    const run = this.#entrant.header.id;
+    const record: SessionRecord = { head: run, active: null, scope };
+    return [
+      { kind: "session", key: this.#key, value: record },
+      {
+        kind: "session-snapshot",
+        key: this.#key,
+        value: { run, engine: executor.engine },
+        ...(bytes && { bytes }),
+      },
+    ];
+  }
+}

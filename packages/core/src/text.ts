@@ -1,0 +1,31 @@
+/** The first `length` UTF-16 units of `text`, or one fewer where that would split a character. */
+export function headOf(text: string, length: number): string {
+  const last = text.charCodeAt(length - 1);
+  return text.slice(0, Math.max(0, last >= 0xd800 && last <= 0xdbff ? length - 1 : length));
+}
+
+/** `text` within `maxChars`, ending in an ellipsis if it was cut. */
+export function clip(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : `${headOf(text, maxChars - 1)}…`;
+}
+
+/** The size of `text` in UTF-8. */
+export function byteLength(text: string): number {
+  return Buffer.byteLength(text);
+}
+
+/** `3 calls`, `1 call`. Digits are grouped the same way in every locale. */
+export function counted(count: number, noun: string): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+const EXCERPT_CHARS = 160;
+
+/** Line `line` of `source`, trimmed, and shortened around `column` if it is long. */
+export function excerptOf(source: string, line: number, column = 1): string | undefined {
+  const text = source.split(/\r\n|[\n\r]/, line)[line - 1];
+  if (text === undefined) return undefined;
+  const isFarIn = text.trim().length > EXCERPT_CHARS && column > EXCERPT_CHARS / 2;
+  const start = isFarIn ? headOf(text, column - EXCERPT_CHARS / 2).length : 0;
+  return clip(`${isFarIn ? "…" : ""}${text.slice(start).trim()}`, EXCERPT_CHARS);
+}

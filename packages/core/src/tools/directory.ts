@@ -1,0 +1,146 @@
+import type { Authority } from "../contract.js";
+import { messageOf, TypecallError } from "../errors.js";
+import { ruling } from "../policy.js";
+import type { ToolSource } from "../ports/tool-source.js";
+import { settlesWithin } from "../run/waiting.js";
+import { nameTable } from "./names.js";
+import type { Tool } from "./tool.js";
+
+/** The server under which saved scripts are called. */
+export const SAVED_SERVER = "scripts";
+/** How long a script waits for a server that it names. */
+export const NAMED_WAIT_MS = 30_000;
+/** How long anything waits for servers that it does not need in particular. */
+export const BROWSE_WAIT_MS = 5000;
+
+/** What a server has, or why that is not known. */
+export type Listing =
+  /** `tools` leaves out the denied ones. */
+  | { readonly state: "ready"; readonly tools: readonly Tool[]; readonly all: readonly Tool[] }
+  | { readonly state: "starting" | "unavailable"; readonly message: string };
+
+interface Servers {
+  readonly names: readonly string[];
+  readonly keys: ReadonlyMap<string, string>;
+  readonly sources: ReadonlyMap<string, ToolSource>;
+}
+
+/** The tool sources of a runtime, as one principal sees them. */
+export class Directory {
+  readonly #sources: readonly ToolSource[];
+  readonly #authority: Authority;
+  readonly #listings = new WeakMap<readonly Tool[], Listing>();
+  #servers: Servers | undefined;
+
+  constructor(sources: readonly ToolSource[], authority: Authority) {
+    this.#sources = sources;
+    this.#authority = authority;
+    const names = sources.flatMap((source) => source.servers());
+    const twice = names.find((name, index) => names.indexOf(name) !== index);
+    if (twice !== undefined) {
+      throw new TypecallError("invalid_options", `Two tool sources have a server "${twice}". Rename one.`);
+    }
+  }
+
+  /** The servers as they are now. The same object comes back until they change. */
+  servers(): Servers {
+    const names = this.#sources.flatMap((source) => source.servers());
+    const known = this.#servers;
+    if (known?.names.length === names.length && known.names.every((name, index) => name === names[index]))
+      return known;
+    const sources = new Map(
+      this.#sources.flatMap((source) => source.servers().map((name) => [name, source] as const)),
+    );
+    this.#servers = { names, keys: nameTable(names), sources };
+    return this.#servers;
+  }
+
+  /** Applies the policy to a server's tools. */
+  listingOf(all: readonly Tool[]): Listing {
+    let listing = this.#listings.get(all);
+    if (listing === undefined) {
+      const allowed = all.filter((tool) => ruling(tool, this.#authority) !== "deny");
+      listing = { state: "ready", all, tools: allowed.length === all.length ? all : allowed };
+      this.#listings.set(all, listing);
+    }
+    return listing;
+  }
+}
+
+/** The tools as one run sees them: each server's list is fetched once and then holds still. */
+export class ToolView {
+  /** Every server's exact name. */
+  readonly servers: readonly string[];
+  readonly #directory: Directory;
+  readonly #known: Servers;
+  readonly #saved: readonly Tool[];
+  readonly #signal: AbortSignal | undefined;
+  readonly #listings = new Map<string, Listing>();
+  readonly #fetching = new Map<string, Promise<Listing>>();
+
+  /** `saved` is left aside if a source has a server of that name. */
+  constructor(directory: Directory, saved: readonly Tool[], signal: AbortSignal | undefined) {
+    this.#directory = directory;
+    this.#known = directory.servers();
+    this.#saved = this.#known.sources.has(SAVED_SERVER) ? [] : saved;
+    this.#signal = signal;
+    this.servers = this.#saved.length > 0 ? [...this.#known.names, SAVED_SERVER] : this.#known.names;
+  }
+
+  /** The server that a script's key stands for. */
+  serverOf(key: string): string | undefined {
+    return key === SAVED_SERVER && this.#saved.length > 0 ? key : this.#known.keys.get(key);
+  }
+
+  /** The source of a server; `undefined` for the saved scripts. */
+  sourceOf(server: string): ToolSource | undefined {
+    return this.#known.sources.get(server);
+  }
+
+  /** A server's tools, if they have been fetched. */
+  toolsOf(server: string): readonly Tool[] | undefined {
+    const listing = this.#listings.get(server);
+    return listing?.state === "ready" ? listing.tools : undefined;
+  }
+
+  /** The listing in hand, if it is good, and otherwise a new one. It never rejects. */
+  async list(server: string, waitMs: number = NAMED_WAIT_MS): Promise<Listing> {
+    const listing = this.#listings.get(server);
+    return listing?.state === "ready" ? listing : this.#fetch(server, waitMs, false);
+  }
+
+  /** Asks the server itself. If it cannot answer, the list in hand stays. */
+  refresh(server: string): Promise<Listing> {
+    return this.#fetch(server, NAMED_WAIT_MS, true);
+  }
+
+  #fetch(server: string, waitMs: number, refresh: boolean): Promise<Listing> {
+    let fetching = this.#fetching.get(server);
+    if (fetching === undefined) {
+      fetching = this.#ask(server, waitMs, refresh).then((listing) => {
+        this.#fetching.delete(server);
+        if (listing.state === "ready") this.#listings.set(server, listing);
+        return listing;
+      });
+      this.#fetching.set(server, fetching);
+    }
+    return fetching;
+  }
+
+  async #ask(server: string, waitMs: number, refresh: boolean): Promise<Listing> {
+    const source = this.sourceOf(server);
+    if (source === undefined) return this.#directory.listingOf(this.#saved);
+    const controller = new AbortController();
+    try {
+      const listed = source.list(server, { signal: controller.signal, refresh });
+      if (await settlesWithin(listed, waitMs, this.#signal)) return this.#directory.listingOf(await listed);
+    } catch (error) {
+      return { state: "unavailable", message: messageOf(error) };
+    }
+    controller.abort();
+    return {
+      state: "starting",
+      message: `The server "${server}" is still starting after ${waitMs / 1000} s. Try again shortly.`,
+    };
+  }
+}
