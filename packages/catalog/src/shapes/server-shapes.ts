@@ -1,0 +1,108 @@
+import { canonicalJson, type Tool } from "@typecall/core";
+import { contractOf } from "../rendering/revision.js";
+import { fromSchema, mergeShapes, type Shape, toSchema } from "./shape.js";
+import { type Learned, loadShapes, type ShapeStore, saveShapes } from "./shape-store.js";
+
+/** What has been learned of one server's tools. Its writes to the store go one at a time. */
+export class ServerShapes {
+  readonly #server: string;
+  readonly #store: ShapeStore | undefined;
+  readonly #onError: (error: unknown) => void;
+  readonly #learned = new Map<string, Learned>();
+  readonly #shaped = new WeakMap<Tool, { readonly learned: Learned; readonly tool: Tool }>();
+  #listed: readonly Tool[] = [];
+  #byName = new Map<string, Tool>();
+  #view: readonly Tool[] | undefined;
+  #isSaveQueued = false;
+  #work: Promise<void>;
+
+  constructor(server: string, store: ShapeStore | undefined, onError: (error: unknown) => void) {
+    this.#server = server;
+    this.#store = store;
+    this.#onError = onError;
+    this.#work = this.#load().catch(onError);
+  }
+
+  /** Resolves when the reads and writes asked for so far are over. */
+  settled(): Promise<void> {
+    return this.#work;
+  }
+
+  /** The tool of that name in the last list. */
+  find(name: string): Tool | undefined {
+    return this.#byName.get(name);
+  }
+
+  /** `tools` with their shapes: the same array until the list or a shape changes. */
+  apply(tools: readonly Tool[]): readonly Tool[] {
+    if (tools !== this.#listed) {
+      this.#listed = tools;
+      this.#byName = new Map(tools.map((tool) => [tool.name, tool]));
+      this.#view = undefined;
+    }
+    if (this.#view !== undefined) return this.#view;
+    if (this.#dropOutdated()) this.#save();
+    this.#view = this.#learned.size === 0 ? tools : tools.map((tool) => this.#withShape(tool));
+    return this.#view;
+  }
+
+  /** Adds a result's shape, unless the tool's contract changed while it was being called. */
+  learn(tool: Tool, shape: Shape): void {
+    const contract = contractOf(tool);
+    if (!this.#isOutdated(tool.name, contract) && this.#merge(tool.name, contract, shape)) this.#save();
+  }
+
+  #withShape(tool: Tool): Tool {
+    const learned = this.#learned.get(tool.name);
+    if (learned === undefined) return tool;
+    const known = this.#shaped.get(tool);
+    if (known?.learned === learned) return known.tool;
+    const shaped = { ...tool, observedSchema: learned.schema };
+    this.#shaped.set(tool, { learned, tool: shaped });
+    return shaped;
+  }
+
+  /** A tool that is not listed keeps its shape: another configuration may share the store and list it. */
+  #isOutdated(name: string, contract: string): boolean {
+    const tool = this.#byName.get(name);
+    return tool !== undefined && contractOf(tool) !== contract;
+  }
+
+  #dropOutdated(): boolean {
+    const outdated = [...this.#learned].filter(([name, { contract }]) => this.#isOutdated(name, contract));
+    for (const [name] of outdated) this.#learned.delete(name);
+    return outdated.length > 0;
+  }
+
+  #merge(name: string, contract: string, shape: Shape): boolean {
+    const known = this.#learned.get(name);
+    const before = known?.contract === contract ? known.schema : {};
+    const schema = toSchema(mergeShapes(fromSchema(before), shape));
+    if (canonicalJson(schema) === canonicalJson(before)) return false;
+    this.#learned.set(name, { contract, schema });
+    this.#view = undefined;
+    return true;
+  }
+
+  async #load(): Promise<void> {
+    if (this.#store === undefined) return;
+    for (const [name, { contract, schema }] of await loadShapes(this.#store, this.#server)) {
+      if (!this.#isOutdated(name, contract)) this.#merge(name, contract, fromSchema(schema));
+    }
+  }
+
+  #save(): void {
+    const store = this.#store;
+    if (store === undefined || this.#isSaveQueued) return;
+    this.#isSaveQueued = true;
+    this.#work = this.#work
+      .then(async () => {
+        // Reading first keeps what other processes have learned since.
+        await this.#load().finally(() => {
+          this.#isSaveQueued = false;
+        });
+        await saveShapes(store, this.#server, this.#learned);
+      })
+      .catch(this.#onError);
+  }
+}
