@@ -4,6 +4,10 @@ packages:
 
 savePrefix: ""
 
+# Its binary comes as an optional dependency, so its install script is not needed.
+ignoredBuiltDependencies:
+  - esbuild
+
 overrides:
   # knip's default release of this needs Node 22.
   strip-json-comments: 5.0.3

@@ -1,0 +1,2 @@
+export type { Guest, GuestHost, GuestOutcome } from "./host.js";
+export { installGuest } from "./install.js";

@@ -1,0 +1,142 @@
+import type { Answer, Request, RequestError, ScriptContext } from "../ports/executor.js";
+import { describeThrown } from "./failure.js";
+import type { Frames, Site } from "./frames.js";
+import type { GuestHost } from "./host.js";
+import { ToolError } from "./tool-error.js";
+import { encodeArguments, encodeValue } from "./values.js";
+
+const MAX_SAVED_SCRIPT_DEPTH = 16;
+
+/** The request behind a `ToolError`. */
+export interface Origin {
+  readonly request: number;
+  readonly line: number | undefined;
+}
+
+interface Pending {
+  readonly request: Request;
+  readonly site: Site;
+  readonly stack: string;
+  readonly resolve: (value: unknown) => void;
+  readonly reject: (reason: unknown) => void;
+}
+
+/** Evaluates a program and calls it. `within` is the id of the call that it serves. */
+export type RunSaved = (
+  program: { readonly code: string; readonly file: string; readonly context: ScriptContext },
+  input: unknown,
+  within: number,
+) => Promise<unknown>;
+
+/** The requests of a job that wait for an answer, timers aside. */
+export class Requests {
+  readonly #host: GuestHost;
+  readonly #frames: Frames;
+  readonly #runSaved: RunSaved;
+  readonly #pending = new Map<number, Pending>();
+  readonly #promises = new WeakSet<object>();
+  #origins = new WeakMap<object, Origin>();
+
+  constructor(host: GuestHost, frames: Frames, runSaved: RunSaved) {
+    this.#host = host;
+    this.#frames = frames;
+    this.#runSaved = runSaved;
+  }
+
+  get size(): number {
+    return this.#pending.size;
+  }
+
+  /** Forgets an earlier job, whose ids and lines mean nothing in the next. */
+  reset(): void {
+    this.#pending.clear();
+    this.#origins = new WeakMap();
+  }
+
+  originOf(thrown: unknown): Origin | undefined {
+    return thrown instanceof ToolError ? this.#origins.get(thrown) : undefined;
+  }
+
+  /** Whether `value` is the very promise of a request. */
+  owns(value: object): boolean {
+    return this.#promises.has(value);
+  }
+
+  /** `written` is the name that the script used, which may be an alias. */
+  call(server: string, name: string, written: string, args: unknown, raw: boolean): Promise<unknown> {
+    const stack = this.#host.stack();
+    const found = this.#frames.locate(stack);
+    const line =
+      found.line === undefined || found.column === undefined
+        ? found.line
+        : (this.#host.callLine?.(found.line, found.column, written) ?? found.line);
+    let json: string;
+    try {
+      json = args === undefined ? "{}" : encodeArguments(args, `the arguments of ${server}.${name}`);
+    } catch (error) {
+      return Promise.reject(error);
+    }
+    const request = { kind: "call", server, name, args: json, raw } as const;
+    return this.#send(
+      line === undefined ? request : { ...request, line },
+      { line, depth: found.depth },
+      stack,
+    );
+  }
+
+  send(request: Request): Promise<unknown> {
+    const stack = this.#host.stack();
+    return this.#send(request, this.#frames.locate(stack), stack);
+  }
+
+  /** Settles request `id`. Gives false if it is not one of these. */
+  answer(id: number, answer: Answer): boolean {
+    const pending = this.#pending.get(id);
+    if (pending === undefined) return false;
+    this.#pending.delete(id);
+    if (answer.kind === "value") pending.resolve(JSON.parse(answer.json));
+    else if (answer.kind === "error") pending.reject(this.#error(id, pending, answer.error));
+    else this.#serve(id, pending, answer).then(pending.resolve, pending.reject);
+    return true;
+  }
+
+  #send(request: Request, site: Site, stack: string): Promise<unknown> {
+    const id = this.#host.request(request);
+    const promise = new Promise((resolve, reject) => {
+      this.#pending.set(id, { request, site, stack, resolve, reject });
+    });
+    this.#promises.add(promise);
+    return promise;
+  }
+
+  #error(id: number, { site, stack }: Pending, details: RequestError): ToolError {
+    const error = new ToolError(details.message, details);
+    const frames = stack.split("\n").filter((frame) => /\b(?:script|saved)-\d+:/.test(frame));
+    const value = [`ToolError: ${details.message}`, ...frames].join("\n");
+    Object.defineProperty(error, "stack", { value, writable: true, configurable: true });
+    this.#origins.set(error, { request: id, line: site.line });
+    return error;
+  }
+
+  async #serve(id: number, pending: Pending, program: Answer & { kind: "program" }): Promise<unknown> {
+    const { request, site } = pending;
+    if (request.kind !== "call") throw new TypeError("Only a call can be answered with a program.");
+    let json: string | undefined;
+    try {
+      if (site.depth >= MAX_SAVED_SCRIPT_DEPTH) {
+        throw new RangeError(`Saved scripts call each other more than ${MAX_SAVED_SCRIPT_DEPTH} deep.`);
+      }
+      const named = { code: program.code, context: program.context, file: this.#frames.nameSaved(site) };
+      json = await encodeValue(await this.#runSaved(named, JSON.parse(request.args), id));
+    } catch (thrown) {
+      const message = thrown instanceof ToolError ? thrown.message : describeThrown(thrown);
+      await this.#send({ kind: "return", within: id, error: message }, site, pending.stack);
+      const tool = `${request.server}.${request.name}`;
+      // A failure inside keeps its outcome: the caller must still learn that a write may have happened.
+      const inner = thrown instanceof ToolError ? Object.fromEntries(Object.entries(thrown)) : {};
+      throw this.#error(id, pending, { code: "tool_error", ...inner, message, tool });
+    }
+    await this.#send({ kind: "return", within: id }, site, pending.stack);
+    return JSON.parse(json ?? "null");
+  }
+}

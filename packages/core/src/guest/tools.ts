@@ -1,0 +1,149 @@
+import { accessor, nameTable } from "../tools/names.js";
+import { nearestName } from "../tools/nearest.js";
+import type { GuestHost } from "./host.js";
+import type { Requests } from "./requests.js";
+
+const MAX_LISTED_NAMES = 12;
+/** Keys that the language itself reads from any object. They name a tool only if a list says so. */
+const PROBED_KEYS = new Set(["then", "toJSON"]);
+
+/** The names at one level of `tools`, for one job. */
+class Names {
+  readonly all: readonly string[];
+  #table: ReadonlyMap<string, string> | undefined;
+
+  constructor(all: readonly string[]) {
+    this.all = all;
+  }
+
+  resolve(key: string): string | undefined {
+    if (this.all.includes(key)) return key;
+    if (!key.includes("_")) return undefined;
+    this.#table ??= nameTable(this.all);
+    return this.#table.get(key);
+  }
+
+  /** What to write after `parent` instead of `key`. */
+  advice(parent: string, key: string): string {
+    const nearest = nearestName(key, this.all);
+    if (nearest !== undefined) return `Did you mean ${parent}${accessor(nearest, nameTable(this.all))}?`;
+    if (this.all.length === 0) return "It has none.";
+    const more = this.all.length > MAX_LISTED_NAMES ? ", and more that search() finds" : "";
+    return `It has: ${this.all.slice(0, MAX_LISTED_NAMES).join(", ")}${more}.`;
+  }
+}
+
+/** A read-only object whose members are looked up when read, so that it follows the current job. */
+function view(
+  keys: () => readonly string[],
+  member: (key: string) => unknown,
+  missed: (key: string) => void,
+): object {
+  return new Proxy(
+    {},
+    {
+      get(target, key): unknown {
+        const found = typeof key === "string" ? member(key) : undefined;
+        if (found !== undefined) return found;
+        if (typeof key === "string" && !PROBED_KEYS.has(key)) missed(key);
+        return Reflect.get(target, key);
+      },
+      has: (_target, key) => typeof key === "string" && member(key) !== undefined,
+      ownKeys: () => [...new Set(keys())],
+      getOwnPropertyDescriptor(_target, key) {
+        const value = typeof key === "string" ? member(key) : undefined;
+        return value === undefined ? undefined : { value, enumerable: true, configurable: true };
+      },
+      defineProperty: () => false,
+      preventExtensions: () => false,
+    },
+  );
+}
+
+/** The `tools` global. What a script keeps from it stays valid in the session's later jobs. */
+export class Tools {
+  readonly global: object;
+  readonly #host: GuestHost;
+  readonly #requests: Requests;
+  readonly #views = new Map<string, object>();
+  readonly #lists = new Map<string, Names | null>();
+  #servers: Names | undefined;
+  #miss: { readonly key: string; readonly server?: string } | undefined;
+
+  constructor(host: GuestHost, requests: Requests) {
+    this.#host = host;
+    this.#requests = requests;
+    this.global = view(
+      () => this.#serverNames().all,
+      (key) => this.#server(key),
+      (key) => {
+        this.#miss = { key };
+      },
+    );
+  }
+
+  /** Forgets the lists of an earlier job. */
+  reset(): void {
+    this.#lists.clear();
+    this.#servers = undefined;
+    this.#miss = undefined;
+  }
+
+  /** Words the last read of an unknown name if it was `key`, or if it was any and `key` is empty. */
+  explainMiss(key: string): string | undefined {
+    const miss = this.#miss;
+    if (miss === undefined || (key !== "" && key !== miss.key)) return undefined;
+    const servers = this.#serverNames();
+    if (miss.server === undefined)
+      return `tools has no server "${miss.key}". ${servers.advice("tools", miss.key)}`;
+    const parent = `tools${accessor(miss.server, nameTable(servers.all))}`;
+    return `${parent} has no tool "${miss.key}". ${this.#toolNames(miss.server)?.advice(parent, miss.key) ?? ""}`;
+  }
+
+  #serverNames(): Names {
+    this.#servers ??= new Names(this.#host.servers());
+    return this.#servers;
+  }
+
+  #toolNames(server: string): Names | null {
+    let names = this.#lists.get(server);
+    if (names === undefined) {
+      const list = this.#host.toolNames(server);
+      names = list === null ? null : new Names(list);
+      this.#lists.set(server, names);
+    }
+    return names;
+  }
+
+  #server(key: string): object | undefined {
+    const server = this.#serverNames().resolve(key);
+    if (server === undefined) return undefined;
+    const known = this.#views.get(server);
+    if (known !== undefined) return known;
+    const functions = new Map<string, unknown>();
+    const tool = (written: string): unknown => {
+      const names = this.#toolNames(server);
+      if (names === null && (PROBED_KEYS.has(written) || written in Object.prototype)) return undefined;
+      if (names !== null && names.resolve(written) === undefined) return undefined;
+      if (!functions.has(written)) functions.set(written, this.#function(server, written));
+      return functions.get(written);
+    };
+    const made = view(
+      () => this.#toolNames(server)?.all ?? [],
+      tool,
+      (missing) => {
+        this.#miss = { key: missing, server };
+      },
+    );
+    this.#views.set(server, made);
+    return made;
+  }
+
+  #function(server: string, written: string): unknown {
+    const send = (args: unknown, raw: boolean): Promise<unknown> =>
+      this.#requests.call(server, this.#toolNames(server)?.resolve(written) ?? written, written, args, raw);
+    const call = (args?: unknown): Promise<unknown> => send(args, false);
+    Object.defineProperty(call, "name", { value: written });
+    return Object.defineProperty(call, "raw", { value: (args?: unknown) => send(args, true) });
+  }
+}

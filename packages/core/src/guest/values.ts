@@ -1,0 +1,194 @@
+import { isIdentifier } from "../tools/names.js";
+
+const MAX_ITERATED_ITEMS = 1_000_000;
+
+/** What becomes of the values that JSON cannot carry. */
+interface Policy {
+  /** `shown` is a legible stand-in; `problem` says what the value is and what to do about it. */
+  unfit(shown: unknown, problem: string, path: readonly PropertyKey[]): unknown;
+  /** Chooses between two forms of a value that has a faithful one. */
+  either(legible: unknown, faithful: unknown): unknown;
+  promise(promise: PromiseLike<unknown>, path: readonly PropertyKey[]): unknown;
+  /** The items of an iterator, which can be read only once. */
+  readonly drained: WeakMap<object, unknown[]>;
+}
+
+/** Whether `await` would wait for `value`. */
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof value === "object" && value !== null && "then" in value && typeof value.then === "function";
+}
+
+/** The tag that `Object.prototype.toString` shows, such as `Map`. */
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+/** The bytes of an `ArrayBuffer` or a view of one, without a copy. */
+export function bytesOf(value: unknown): Uint8Array | undefined {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (!ArrayBuffer.isView(value)) return undefined;
+  return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+}
+
+/** Whether `value` can be spread. */
+export function isIterable(value: unknown): value is Iterable<unknown> {
+  return typeof value === "object" && value !== null && Symbol.iterator in value;
+}
+
+function drain(iterable: Iterable<unknown>, policy: Policy): unknown[] {
+  const items = policy.drained.get(iterable) ?? [];
+  policy.drained.set(iterable, items);
+  for (const item of iterable) {
+    if (items.push(item) > MAX_ITERATED_ITEMS) {
+      throw new RangeError(`An iterator gave more than ${MAX_ITERATED_ITEMS} items. Take fewer from it.`);
+    }
+  }
+  return items;
+}
+
+function fromMap(map: ReadonlyMap<unknown, unknown>): unknown {
+  const pairs = [...map];
+  if (!pairs.every(([key]) => typeof key === "string" || typeof key === "number")) return pairs;
+  const object = Object.fromEntries(pairs.map(([key, value]) => [String(key), value]));
+  return Object.keys(object).length === map.size ? object : pairs;
+}
+
+/** One step from an instance of some class towards JSON. It gives `value` itself to have its fields read. */
+function simplify(value: object, policy: Policy, path: readonly PropertyKey[]): unknown {
+  if (isThenable(value)) return policy.promise(value, path);
+  if (value instanceof Date && Number.isNaN(value.getTime())) {
+    return policy.unfit("Invalid Date", "an invalid Date. Check the text that it was made from", path);
+  }
+  if (ArrayBuffer.isView(value) && isIterable(value)) return Array.from(value);
+  if ("toJSON" in value && typeof value.toJSON === "function") return Reflect.apply(value.toJSON, value, []);
+  if (value instanceof Map) return value.size === 0 ? policy.either([], {}) : fromMap(value);
+  if (value instanceof Set) return [...value];
+  if (value instanceof Error) {
+    const cause = value.cause === undefined ? {} : { cause: value.cause };
+    const errors = value instanceof AggregateError ? { errors: value.errors } : {};
+    const fields = Object.fromEntries(Object.entries(value));
+    return { name: value.name, message: value.message, ...fields, ...cause, ...errors };
+  }
+  if (value instanceof RegExp) return policy.unfit(String(value), "a RegExp. Pass its .source", path);
+  if (value instanceof URLSearchParams) return value.toString();
+  if (value instanceof Number || value instanceof String || value instanceof Boolean) return value.valueOf();
+  const bytes = bytesOf(value);
+  if (bytes !== undefined) return Array.from(bytes);
+  if (Object.keys(value).length > 0) return value;
+  if (isIterable(value)) return "next" in value ? drain(value, policy) : [...value];
+  const tag = tagOf(value);
+  if (tag === "Object") return policy.either(`[${value.constructor?.name ?? tag}]`, {});
+  return policy.unfit(`[${tag}]`, `a ${tag}. Pass plain data`, path);
+}
+
+/** Gives `root` as data that `JSON.stringify` writes faithfully, copying only the parts that must change. */
+function toData(root: unknown, policy: Policy): unknown {
+  const ancestors = new Set<object>();
+  const path: PropertyKey[] = [];
+
+  function members(value: object): unknown {
+    // Arrays and objects are both read and written by key.
+    const source = value as Record<PropertyKey, unknown>;
+    const keys = Array.isArray(value) ? undefined : Object.keys(value);
+    const count = Array.isArray(value) ? value.length : (keys?.length ?? 0);
+    let copy: typeof source | undefined;
+    for (let index = 0; index < count; index++) {
+      const key = keys?.[index] ?? index;
+      const member = source[key];
+      if (typeof member === "string" || (typeof member === "number" && member - member === 0)) continue;
+      path.push(key);
+      const data = visit(member);
+      path.pop();
+      if (data === member) continue;
+      copy ??= keys === undefined ? Object.assign([], source) : { ...source };
+      copy[key] = data;
+    }
+    return copy ?? value;
+  }
+
+  function visitObject(value: object): unknown {
+    const prototype: unknown = Object.getPrototypeOf(value);
+    const isPlain = (prototype === Object.prototype || prototype === null) && !("toJSON" in value);
+    if (isPlain || Array.isArray(value)) return members(value);
+    const simpler = simplify(value, policy, path);
+    return simpler === value ? members({ ...value }) : visit(simpler);
+  }
+
+  function visit(value: unknown): unknown {
+    switch (typeof value) {
+      case "number":
+        if (Number.isFinite(value)) return value;
+        return policy.unfit(String(value), `${value}, which JSON cannot hold. Check the arithmetic`, path);
+      case "bigint":
+        if (Number.isSafeInteger(Number(value))) return policy.either(String(value), Number(value));
+        return policy.unfit(String(value), "a BigInt too large for a JSON number. Pass String(value)", path);
+      case "symbol":
+        return policy.unfit(value.toString(), "a symbol. Pass a string", path);
+      case "function":
+        return policy.unfit(`[Function: ${value.name || "anonymous"}]`, "a function. Call it first", path);
+      case "object": {
+        if (value === null) return null;
+        if (ancestors.has(value))
+          return policy.unfit("[Circular]", "a cycle. Leave the back reference out", path);
+        ancestors.add(value);
+        const data = visitObject(value);
+        ancestors.delete(value);
+        return data;
+      }
+      default:
+        return value;
+    }
+  }
+
+  return visit(root);
+}
+
+function pathText(path: readonly PropertyKey[]): string {
+  const steps = path.map((key) =>
+    typeof key === "string" && isIdentifier(key) ? `.${key}` : `[${JSON.stringify(key)}]`,
+  );
+  return steps.join("").replace(/^\./, "") || "the value";
+}
+
+/** JSON text for data that leaves the script. It throws a `TypeError` rather than change the meaning. */
+export function encodeArguments(value: unknown, what: string): string {
+  const unfit = (_shown: unknown, problem: string, path: readonly PropertyKey[]): never => {
+    throw new TypeError(`In ${what}, ${pathText(path)} is ${problem}.`);
+  };
+  const data = toData(value, {
+    unfit,
+    either: (_legible, faithful) => faithful,
+    promise: (_promise, path) =>
+      unfit(null, "a promise: an await is missing. Use await, or Promise.all for a list", path),
+    drained: new WeakMap(),
+  });
+  return JSON.stringify(data) ?? "null";
+}
+
+function legibly(promise: Policy["promise"], drained: Policy["drained"]): Policy {
+  return { unfit: (shown) => shown, either: (legible) => legible, promise, drained };
+}
+
+/** Legible JSON text for any value, as it is now. */
+export function encodeNow(value: unknown): string | undefined {
+  const promise = (): string => "[Promise: an await is missing]";
+  return JSON.stringify(toData(value, legibly(promise, new WeakMap())));
+}
+
+/** Legible JSON text for any value, once the promises inside it have settled. */
+export async function encodeValue(
+  value: unknown,
+  drained: Policy["drained"] = new WeakMap(),
+): Promise<string | undefined> {
+  const settled = new Map<PromiseLike<unknown>, unknown>();
+  for (;;) {
+    const awaited: PromiseLike<unknown>[] = [];
+    const promise = (found: PromiseLike<unknown>): unknown => {
+      if (!settled.has(found)) awaited.push(found.then((result) => settled.set(found, result)));
+      return settled.get(found);
+    };
+    const data = toData(value, legibly(promise, drained));
+    if (awaited.length === 0) return JSON.stringify(data);
+    await Promise.all(awaited);
+  }
+}

@@ -1,0 +1,46 @@
+import { GUEST_FILE } from "../bridge.js";
+import type { Explanation } from "../worker/explain.js";
+import { define, fromHost, host } from "./host.js";
+
+let prepare: typeof Error.prepareStackTrace | undefined;
+
+/** The current stack in QuickJS's own form, which is much quicker to get than a rewritten one. */
+export function plainStack(): string {
+  Reflect.set(Error, "prepareStackTrace", undefined);
+  const { stack = "" } = new Error();
+  Reflect.set(Error, "prepareStackTrace", prepare);
+  return stack;
+}
+
+/** Makes errors read as V8's do, both when a script catches one and when it ends the run. */
+export function installErrors(explainMissingTool: (key: string) => string | undefined): void {
+  prepare = (error, sites) => {
+    const isOwn = (site: NodeJS.CallSite): boolean => site.getFileName() === GUEST_FILE;
+    const shown = sites.filter(
+      (site) => !site.isNative() && !isOwn(site) && site.getFileName() !== "<input>",
+    );
+    const [top] = shown;
+    const above = top === undefined ? sites : sites.slice(0, sites.indexOf(top));
+    const builtIn = above.find((site) => site.isNative())?.getFunctionName() ?? "";
+    let line = top?.getLineNumber();
+    if (
+      top !== undefined &&
+      typeof error.message === "string" &&
+      (builtIn === "parse" || !above.some(isOwn))
+    ) {
+      const position = [top.getFileName() ?? "", line ?? 0, top.getColumnNumber() ?? 0];
+      // A long message is the script's own, and only its line needs a look.
+      const original = error.message.length > 200 ? "" : error.message;
+      const better = fromHost<Explanation>(host.explain(original, ...position, builtIn));
+      const message = better.keys?.map(explainMissingTool).find(Boolean) ?? better.message;
+      if (message !== original && error.constructor !== Error) define(error, { message });
+      line = better.line ?? line;
+    }
+    const frames = shown.map((site) => {
+      const place = `${site.getFileName()}:${site === top ? line : site.getLineNumber()}:${site.getColumnNumber()}`;
+      return `\n    at ${site.getFunctionName() || "<anonymous>"} (${place})`;
+    });
+    return Error.prototype.toString.call(error) + frames.join("");
+  };
+  Error.prepareStackTrace = prepare;
+}

@@ -1,0 +1,1 @@
+export { createWorkerExecutor, type WorkerExecutorOptions } from "./executor.js";

@@ -1,0 +1,63 @@
+import type { Answer, Completion, ExecutionListener, Job } from "@typecall/core";
+import type { Command, Report } from "../protocol.js";
+import type { ParkedRun } from "../worker/run.js";
+
+/** A job as the pool sees it, wherever its state is. */
+export class Task {
+  readonly job: Job;
+  readonly done: Promise<Completion>;
+  /** The run's state, while no worker holds it. */
+  parked: ParkedRun | undefined;
+  /** When `stop` was called. */
+  stoppedAtMs: number | undefined;
+  readonly #listener: ExecutionListener;
+  #answers: [number, Answer][] = [];
+  #hasStarted = false;
+  #resolve: (completion: Completion) => void = () => {};
+
+  constructor(job: Job, listener: ExecutionListener) {
+    this.job = job;
+    this.#listener = listener;
+    this.done = new Promise((resolve) => {
+      this.#resolve = resolve;
+    });
+  }
+
+  get hasWork(): boolean {
+    return !this.#hasStarted || this.#answers.length > 0;
+  }
+
+  addAnswer(id: number, answer: Answer): void {
+    this.#answers.push([id, answer]);
+  }
+
+  /** The command that does this task's work so far. */
+  takeWork(): Command {
+    if (!this.#hasStarted) {
+      this.#hasStarted = true;
+      return { type: "start", job: this.job };
+    }
+    const [answers, parked] = [this.#answers, this.parked];
+    this.#answers = [];
+    this.parked = undefined;
+    return parked === undefined ? { type: "answer", answers } : { type: "answer", answers, parked };
+  }
+
+  /** Passes on what the listener should hear. It throws what the listener throws. */
+  tell(report: Report): void {
+    const listener = this.#listener;
+    if (report.type === "log") listener.log(report.text);
+    else if (report.type === "note") listener.note(report.text);
+    else if (report.type === "display") listener.display(report.item);
+    else if (report.type === "clock") listener.clock(report.readings);
+    else if (this.stoppedAtMs !== undefined) return;
+    else if (report.type === "request") listener.request(report.id, report.request);
+    else if (report.type === "cancel") listener.cancel(report.id);
+  }
+
+  finish(completion: Completion): void {
+    this.#answers = [];
+    this.parked = undefined;
+    this.#resolve(completion);
+  }
+}

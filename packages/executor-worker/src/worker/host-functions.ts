@@ -1,0 +1,108 @@
+import type { Completion, ExecutionError, Job, Request } from "@typecall/core";
+import type { HostFunction, Primitive } from "../bridge.js";
+import { outOfMemory, STACK_OVERFLOW } from "../failures.js";
+import { callLine } from "./call-line.js";
+import { Explainer } from "./explain.js";
+import { collatorFor } from "./intl.js";
+import { cut, type Outbox } from "./outbox.js";
+import { serve } from "./services.js";
+import { zoneOf } from "./zone.js";
+
+const MAX_MESSAGE_CHARS = 4000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const GUEST_CODES = ["script_error", "tool_error", "stalled"];
+
+/** What the guest may ask about its job. */
+export interface Scene {
+  readonly code: string;
+  /** The file name of `code` in stacks, once it has been evaluated. */
+  file: string | undefined;
+  readonly tools: Job["tools"];
+  readonly limits: Job["limits"];
+  readonly locale: string;
+  readonly timeZone: string;
+}
+
+/** A script can tamper with the guest's code, so each function takes any primitives. */
+export type HostFunctions = Record<
+  Exclude<HostFunction, "evaluate">,
+  (...args: Primitive[]) => Primitive | void
+>;
+
+function whole(value: Primitive): number {
+  return typeof value === "number" && value > 0 ? Math.min(Math.trunc(value), MAX_TIMER_MS) : 0;
+}
+
+function message(value: Primitive): string {
+  const text = String(value);
+  return text.length > MAX_MESSAGE_CHARS ? `${cut(text, MAX_MESSAGE_CHARS)}… (cut)` : text;
+}
+
+function requestOf(kind: Primitive, number: Primitive, text: Primitive): Request {
+  const within = whole(number);
+  switch (kind) {
+    case "search":
+      return { kind, query: String(text) };
+    case "recall":
+      return { kind, run: String(text) };
+    case "read-state":
+      return { kind, within };
+    case "replace-state":
+      return { kind, within, state: String(text) };
+    case "return":
+      return text === undefined ? { kind, within } : { kind, within, error: message(text) };
+    default:
+      return { kind: "timer", delayMs: whole(number) };
+  }
+}
+
+/** All that a script can make the worker do. */
+export function createHostFunctions(
+  scene: Scene,
+  outbox: Outbox,
+  end: (completion: Completion) => void,
+): HostFunctions {
+  let explainer: Explainer | undefined;
+  let lines: string[] | undefined;
+  const failure = (code: Primitive, text: Primitive): ExecutionError => {
+    if (code === "memory") return outOfMemory(scene.limits.memoryMb);
+    if (code === "stack_overflow") return STACK_OVERFLOW;
+    return { code: GUEST_CODES.find((known) => known === code) ?? "script_error", message: message(text) };
+  };
+  const at = (line: Primitive): { line?: number } => (whole(line) > 0 ? { line: whole(line) } : {});
+
+  return {
+    callLine(line, column, name) {
+      lines ??= scene.code.split("\n");
+      return callLine(lines, whole(line), whole(column), String(name));
+    },
+    explain(text, file, line, column, builtIn) {
+      explainer ??= new Explainer(scene.code);
+      const position = file === scene.file ? { line: whole(line), column: whole(column) } : undefined;
+      return JSON.stringify(explainer.explain(String(text), position, String(builtIn)));
+    },
+    servers: () => JSON.stringify(scene.tools.map(([server]) => server)),
+    toolNames: (server) => JSON.stringify(scene.tools.find(([name]) => name === server)?.[1] ?? null),
+    call(server, name, json, raw, line) {
+      const texts = { server: String(server), name: String(name), args: String(json) };
+      const chars = texts.server.length + texts.name.length + texts.args.length;
+      return outbox.request({ kind: "call", ...texts, raw: raw === 1, ...at(line) }, chars);
+    },
+    request: (kind, number, text) => outbox.request(requestOf(kind, number, text), String(text).length),
+    cancel: (id) => outbox.cancel(whole(id)),
+    logRoom: () => outbox.logRoom,
+    log: (text) => outbox.log(String(text)),
+    displayImage: (mimeType, data) => outbox.displayImage(String(mimeType), String(data)),
+    displayJson: (json) => outbox.displayJson(String(json)),
+    note: (text) => outbox.note(String(text)),
+    finish: (json) => end(typeof json === "string" ? { status: "ok", json } : { status: "ok" }),
+    fail(code, text, line, request) {
+      const id = whole(request) > 0 ? { request: whole(request) } : {};
+      end({ status: "failed", error: { ...failure(code, text), ...at(line), ...id } });
+    },
+    compare: (spec, a, b) => collatorFor(String(spec), scene).compare(String(a), String(b)),
+    fromLocalTime: (wallMs) => zoneOf(scene.timeZone).fromLocal(Number(wallMs)),
+    parseDate: (text) => zoneOf(scene.timeZone).parse(String(text)),
+    service: (name, args) => serve(String(name), String(args), scene),
+  };
+}

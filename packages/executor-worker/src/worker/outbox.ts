@@ -1,0 +1,148 @@
+import type { Job, Json, Request } from "@typecall/core";
+import { Halt } from "../failures.js";
+import type { Report } from "../protocol.js";
+
+const MAX_PENDING_REQUESTS = 10_000;
+/** Calls have `maxCalls`. This bounds the timers and all other requests of a run. */
+const MAX_OTHER_REQUESTS = 100_000;
+const MAX_JSON_DISPLAYS = 100;
+const MAX_JSON_DISPLAY_CHARS = 1_000_000;
+const MAX_JSON_DISPLAY_DEPTH = 200;
+/** 5 MB of bytes, the most that model APIs take. */
+const MAX_IMAGE_CHARS = 7_000_000;
+const MAX_NOTES = 20;
+const MAX_NOTE_CHARS = 500;
+
+/** What a run has sent so far, as plain data that can move between threads. */
+export interface OutboxState {
+  lastId: number;
+  otherRequests: number;
+  /** The size of each request that waits for an answer. */
+  readonly pending: Map<number, number>;
+  pendingChars: number;
+  logRoom: number;
+  images: number;
+  displays: number;
+  displayChars: number;
+  readonly notes: Set<string>;
+}
+
+export function createOutboxState(limits: Job["limits"]): OutboxState {
+  return {
+    lastId: 0,
+    otherRequests: 0,
+    pending: new Map(),
+    pendingChars: 0,
+    logRoom: limits.maxLogChars,
+    images: 0,
+    displays: 0,
+    displayChars: 0,
+    notes: new Set(),
+  };
+}
+
+/** The start of `text`, never ending in half a character. */
+export function cut(text: string, maxChars: number): string {
+  return text.length <= maxChars ? text : text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, "");
+}
+
+function isDeeperThan(value: Json, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((member: Json) => isDeeperThan(member, depth - 1));
+}
+
+/** Holds everything that a script sends out to its limits. */
+export class Outbox {
+  readonly #state: OutboxState;
+  readonly #limits: Job["limits"];
+  readonly #send: (report: Report) => void;
+
+  constructor(state: OutboxState, limits: Job["limits"], send: (report: Report) => void) {
+    this.#state = state;
+    this.#limits = limits;
+    this.#send = send;
+  }
+
+  /** `chars` is the size of the request's text, which the host holds until it answers. */
+  request(request: Request, chars: number): number {
+    const state = this.#state;
+    if (state.pending.size >= MAX_PENDING_REQUESTS) {
+      const message = `More than ${MAX_PENDING_REQUESTS} calls and timers were pending at once. Await some before starting more, as std.map does.`;
+      throw new Halt({ code: "memory", message });
+    }
+    if (request.kind !== "call" && ++state.otherRequests > MAX_OTHER_REQUESTS) {
+      const message = `The script started more than ${MAX_OTHER_REQUESTS} timers, searches and state changes. Look for an endless loop.`;
+      throw new Halt({ code: "memory", message });
+    }
+    state.pendingChars += chars;
+    if (state.pendingChars > this.#limits.memoryMb * 2 ** 20) {
+      const message = `The pending calls hold more than ${this.#limits.memoryMb} MB of arguments (limits.memoryMb). Await some before starting more.`;
+      throw new Halt({ code: "memory", message });
+    }
+    const id = ++state.lastId;
+    state.pending.set(id, chars);
+    this.#send({ type: "request", id, request });
+    return id;
+  }
+
+  /** Marks a request as answered. Gives false if nothing waited for it. */
+  settle(id: number): boolean {
+    this.#state.pendingChars -= this.#state.pending.get(id) ?? 0;
+    return this.#state.pending.delete(id);
+  }
+
+  cancel(id: number): void {
+    if (this.settle(id)) this.#send({ type: "cancel", id });
+  }
+
+  get logRoom(): number {
+    return this.#state.logRoom;
+  }
+
+  log(text: string): void {
+    const room = this.#state.logRoom;
+    if (room < 0) return;
+    // An empty line must cost something, or there could be any number of them.
+    this.#state.logRoom -= Math.max(text.length, 1);
+    const kept = cut(text, room);
+    if (this.#state.logRoom >= 0 || kept !== "") this.#send({ type: "log", text: kept });
+    if (this.#state.logRoom >= 0) return;
+    this.#send({ type: "log", text: `[log cut at ${this.#limits.maxLogChars} characters]` });
+  }
+
+  displayImage(mimeType: string, data: string): void {
+    if (!/^image\/[a-z]{3,4}$/.test(mimeType) || data.length > MAX_IMAGE_CHARS) {
+      this.note("display() left out an image of more than 5 MB.");
+    } else if (this.#state.images++ >= this.#limits.maxImages) {
+      this.note(
+        `display() left out the images after the first ${this.#limits.maxImages} (limits.maxImages).`,
+      );
+    } else this.#send({ type: "display", item: { kind: "image", image: { mimeType, data } } });
+  }
+
+  displayJson(json: string): void {
+    const state = this.#state;
+    const fits =
+      state.displays < MAX_JSON_DISPLAYS && state.displayChars + json.length <= MAX_JSON_DISPLAY_CHARS;
+    // Without a reviver, JSON.parse can only produce JSON.
+    const value = fits ? (JSON.parse(json) as Json) : undefined;
+    if (value === undefined || isDeeperThan(value, MAX_JSON_DISPLAY_DEPTH)) {
+      this.note(
+        `display() left out a value: it takes ${MAX_JSON_DISPLAYS} values, ${MAX_JSON_DISPLAY_CHARS} characters in all and ${MAX_JSON_DISPLAY_DEPTH} levels of nesting.`,
+      );
+      return;
+    }
+    state.displays++;
+    state.displayChars += json.length;
+    this.#send({ type: "display", item: { kind: "json", value } });
+  }
+
+  /** Each different note is sent once. */
+  note(remark: string): void {
+    const { notes } = this.#state;
+    const text = cut(remark, MAX_NOTE_CHARS);
+    if (notes.has(text) || notes.size >= MAX_NOTES) return;
+    notes.add(text);
+    this.#send({ type: "note", text });
+  }
+}

@@ -1,0 +1,221 @@
+import type { Completion, ExecutionError, Job } from "@typecall/core";
+import { AGAIN, Entry, type Primitive } from "../bridge.js";
+import type { Image } from "../engine/heap.js";
+import { readSnapshot, writeSnapshot } from "../engine/snapshot.js";
+import type { Vm, VmHost } from "../engine/vm.js";
+import { Halt, outOfMemory, outOfTime, STACK_OVERFLOW, STOPPED } from "../failures.js";
+import { type Answers, nowMs, type Report, type Signals } from "../protocol.js";
+import { Clock, type ClockState, createClockState } from "./clock.js";
+import { createHostFunctions, type HostFunctions, type Scene } from "./host-functions.js";
+import { createOutboxState, Outbox, type OutboxState } from "./outbox.js";
+import { zoneOf } from "./zone.js";
+
+const MB = 2 ** 20;
+const MAX_VALUE_MB = 64;
+/** Memory that is free inside the instance still costs the host, so its whole size has a limit too. */
+const FRAGMENTATION = { factor: 2, slackBytes: 16 * MB };
+
+/** What the runs of one worker share. */
+export interface Workplace {
+  readonly engine: string;
+  readonly image: Image;
+  /** What the script globals take of the heap. A script is not charged for it. */
+  readonly imageBytes: number;
+  readonly signals: Signals;
+  report(report: Report): void;
+  flush(): void;
+}
+
+interface RunState extends Scene {
+  readonly limits: Job["limits"];
+  readonly isSession: boolean;
+  readonly clock: ClockState;
+  readonly outbox: OutboxState;
+  usedMs: number;
+}
+
+/** A run that waits for answers, as plain data from which any worker can go on. */
+export interface ParkedRun {
+  readonly state: RunState;
+  readonly heap: Int32Array<ArrayBuffer>;
+}
+
+/** One job in one instance. Each command gives the report that ends the turn. */
+export class Run implements VmHost {
+  readonly #place: Workplace;
+  readonly #vm: Vm;
+  readonly #state: RunState;
+  readonly #clock: Clock;
+  readonly #outbox: Outbox;
+  readonly #functions: HostFunctions;
+  #completion: Completion | undefined;
+  #deadlineMs = Infinity;
+  #maxMemoryBytes = Infinity;
+  #isHalting = false;
+
+  private constructor(place: Workplace, vm: Vm, state: RunState) {
+    this.#place = place;
+    this.#vm = vm;
+    this.#state = state;
+    this.#clock = new Clock(state.clock);
+    this.#outbox = new Outbox(state.outbox, state.limits, (report) => this.#send(report));
+    this.#functions = createHostFunctions(state, this.#outbox, (completion) => {
+      this.#completion = completion;
+    });
+    vm.host = this;
+  }
+
+  static create(place: Workplace, vm: Vm, job: Job): Run {
+    return new Run(place, vm, {
+      code: job.code,
+      file: undefined,
+      tools: job.tools,
+      locale: job.world.locale,
+      timeZone: job.world.timeZone,
+      limits: job.limits,
+      isSession: job.session !== undefined,
+      clock: createClockState(job.world.clock),
+      outbox: createOutboxState(job.limits),
+      usedMs: 0,
+    });
+  }
+
+  static resume(place: Workplace, vm: Vm, parked: ParkedRun): Run {
+    vm.restore(parked.heap);
+    return new Run(place, vm, parked.state);
+  }
+
+  start(job: Job): Report {
+    const snapshot = job.session?.snapshot;
+    if (snapshot !== undefined) {
+      const heap = readSnapshot(this.#place.engine, snapshot);
+      const message = "The session's snapshot is damaged, or another version made it.";
+      if (heap === undefined)
+        return this.#done({ status: "failed", error: { code: "bad_snapshot", message } });
+      this.#vm.restore(heap);
+    }
+    this.#vm.limitMemory(job.limits.memoryMb * MB + this.#place.imageBytes);
+    return this.#turn(() => this.#step(Entry.start, job.code, JSON.stringify(job.context), job.world.seed));
+  }
+
+  answer(answers: Answers): Report {
+    return this.#turn(() => {
+      for (const [id, answer] of answers) {
+        if (this.#completion !== undefined) return;
+        if (!this.#outbox.settle(id)) continue;
+        if (answer.kind !== "value") this.#step(Entry.answer, id, JSON.stringify(answer));
+        else if (answer.json.length > this.#state.limits.memoryMb * MB) this.outOfMemory();
+        else this.#step(Entry.value, id, answer.json);
+      }
+    });
+  }
+
+  park(): ParkedRun {
+    return { state: this.#state, heap: this.#vm.save(this.#place.image, { scrub: false }) };
+  }
+
+  call(name: keyof HostFunctions, args: readonly Primitive[]): Primitive {
+    try {
+      return this.#functions[name](...args) ?? undefined;
+    } catch (error) {
+      throw error instanceof Halt ? this.#halt(error.failure) : error;
+    }
+  }
+
+  evaluating(_code: string, file: string): void {
+    this.#state.file ??= file;
+  }
+
+  poll(): void {
+    if (this.#isHalting) return;
+    this.#place.flush();
+    if (this.#place.signals.shouldStop) throw this.#halt(STOPPED);
+    if (nowMs() > this.#deadlineMs) throw this.#halt(outOfTime(this.#state.limits.cpuMs));
+    if (this.#vm.memoryBytes > this.#maxMemoryBytes) this.outOfMemory();
+  }
+
+  now(): number {
+    return this.#clock.now();
+  }
+
+  zoneOffset(epochMs: number): number {
+    return zoneOf(this.#state.timeZone).offsetMs(epochMs) / 1000;
+  }
+
+  reading(bytes: number): void {
+    if (bytes <= MAX_VALUE_MB * MB) return;
+    const message = `A value of ${Math.ceil(bytes / MB)} MB cannot leave the script: the limit is ${MAX_VALUE_MB} MB. Return or send less.`;
+    throw this.#halt({ code: "memory", message });
+  }
+
+  outOfMemory(): never {
+    throw this.#halt(outOfMemory(this.#state.limits.memoryMb));
+  }
+
+  /** Adds the line that is running, while the guest's frames are still there to ask. */
+  #halt(failure: ExecutionError): Halt {
+    if (this.#isHalting) return new Halt(failure);
+    this.#isHalting = true;
+    try {
+      this.#vm.limitMemory(Infinity);
+      const line = this.#vm.enter(Entry.line);
+      return new Halt(typeof line === "number" ? { ...failure, line } : failure);
+    } catch {
+      // The failure stands without its line.
+      return new Halt(failure);
+    }
+  }
+
+  #send(report: Report): void {
+    if (report.type === "request") this.#sendReadings();
+    this.#place.report(report);
+    // Requests wait for the end of the turn or the next poll. Output must outlive a thread that is ended.
+    if (report.type !== "request" && report.type !== "cancel") this.#place.flush();
+  }
+
+  #sendReadings(): void {
+    const readings = this.#clock.takeReadings();
+    if (readings !== undefined) this.#place.report({ type: "clock", readings });
+  }
+
+  #step(...args: Primitive[]): void {
+    this.#clock.beginTurn();
+    this.#vm.enter(...args);
+    do this.#vm.drain();
+    while (this.#vm.enter(Entry.idle) === AGAIN);
+    if (this.#completion === undefined && nowMs() > this.#deadlineMs) {
+      throw new Halt(outOfTime(this.#state.limits.cpuMs));
+    }
+  }
+
+  #turn(work: () => void): Report {
+    const { cpuMs, memoryMb } = this.#state.limits;
+    const startMs = nowMs();
+    this.#deadlineMs = startMs + cpuMs - this.#state.usedMs;
+    this.#place.signals.deadlineMs = this.#deadlineMs;
+    const allowed = memoryMb * MB * FRAGMENTATION.factor + FRAGMENTATION.slackBytes;
+    this.#maxMemoryBytes = Math.max(allowed, this.#vm.memoryBytes);
+    try {
+      work();
+    } catch (error) {
+      this.#completion = { status: "failed", error: failureOf(error) };
+    }
+    this.#place.signals.deadlineMs = 0;
+    this.#state.usedMs += nowMs() - startMs;
+    return this.#completion === undefined ? { type: "waiting" } : this.#done(this.#completion);
+  }
+
+  #done(completion: Completion): Report {
+    this.#sendReadings();
+    if (completion.status === "failed" || !this.#state.isSession) return { type: "done", completion };
+    const snapshot = writeSnapshot(this.#place.engine, this.#vm.save(this.#place.image, { scrub: true }));
+    return { type: "done", completion: { ...completion, snapshot } };
+  }
+}
+
+function failureOf(error: unknown): ExecutionError {
+  if (error instanceof Halt) return error.failure;
+  // V8 gives an overflow of the thread's own stack no code.
+  if (error instanceof RangeError && /stack/.test(error.message)) return STACK_OVERFLOW;
+  return { code: "crashed", message: `The script's engine failed: ${String(error)}` };
+}
