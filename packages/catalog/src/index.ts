@@ -1,3 +1,11 @@
+export { readClientConfig } from "./config/client-file.js";
+export { CLIENT_NAMES, type ClientName } from "./config/clients.js";
+export { parseJsonc, readConfigText } from "./config/decode.js";
+export { SERVER_ENTRY_SCHEMA } from "./config/entry-schema.js";
+export { addGatewayEntry, gatewayEntry, type Launch } from "./config/gateway-entry.js";
+export { type ClientFile, findClientConfigs, type ImportOptions, importServers } from "./config/imports.js";
+export { mergeServers, parseServers, type ServerSet, type SkippedServer } from "./config/servers.js";
+export { type ConfigHost, expandVariables } from "./config/variables.js";
 export { createMcpPool, type McpPool, type McpPoolOptions } from "./mcp/pool.js";
 export type { ServerStatus } from "./mcp/server.js";
 export type {

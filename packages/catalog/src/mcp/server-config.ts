@@ -8,13 +8,16 @@ export interface ToolFilter {
   readonly exclude?: readonly string[];
 }
 
-interface ServerSettings extends ToolFilter {
+/** What every kind of server can be given. */
+export interface ServerSettings extends ToolFilter {
   /** How long a call may go without an answer or progress. By default only the run's signal ends it. */
   readonly timeoutMs?: number;
   /** How long the server may take to start, and to list its tools. Defaults to 120,000. */
   readonly startTimeoutMs?: number;
   /** More text to keep out of messages, such as the values of variables used in `args`. */
   readonly secrets?: readonly string[];
+  /** Doubts about the entry, to show in the server's status. */
+  readonly warnings?: readonly string[];
 }
 
 /** A server that runs as a child process. */

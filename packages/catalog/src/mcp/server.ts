@@ -12,7 +12,7 @@ import type { ListCache } from "./list-cache.js";
 import { fetchListing } from "./listing.js";
 import { toToolResult } from "./result.js";
 import type { Secrets } from "./secrets.js";
-import type { ToolFilter } from "./server-config.js";
+import type { ServerSettings } from "./server-config.js";
 import { ServerLog } from "./server-log.js";
 import { RequestFailure, type Root, type Session, type SessionHost, untilAborted } from "./session.js";
 import { Supervisor } from "./supervisor.js";
@@ -41,7 +41,7 @@ export interface ServerStatus {
 /** How a {@link Server} reaches its server and reports to its owner. */
 export interface ServerOptions {
   readonly name: string;
-  readonly settings: ToolFilter & { readonly timeoutMs?: number; readonly startTimeoutMs?: number };
+  readonly settings: ServerSettings;
   readonly secrets: Secrets;
   readonly cache?: ListCache | undefined;
   open(host: SessionHost): Promise<Session>;
@@ -80,6 +80,7 @@ export class Server {
   constructor(options: ServerOptions) {
     this.#options = options;
     this.#log = new ServerLog(options.secrets);
+    for (const warning of options.settings.warnings ?? []) this.#log.warn(warning);
     this.#supervisor = new Supervisor({
       startTimeoutMs: options.settings.startTimeoutMs ?? DEFAULT_START_TIMEOUT_MS,
       open: (host) => {

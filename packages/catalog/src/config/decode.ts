@@ -1,0 +1,127 @@
+import { readFile, stat } from "node:fs/promises";
+import { type Json, type JsonObject, messageOf, parseJson, TypecallError } from "@typecall/core";
+import { type ParseError, parseTree, printParseErrorCode, stripComments } from "jsonc-parser";
+
+const MAX_FILE_BYTES = 256 * 1024 * 1024;
+
+const BACKSLASH = "a backslash must be doubled, as in C:\\\\Users";
+const JSON_FAULTS: Readonly<Record<string, string>> = {
+  InvalidSymbol: 'unexpected text; names and strings need straight double quotes (")',
+  InvalidNumberFormat: "a malformed number",
+  PropertyNameExpected: "expected a name in double quotes",
+  ValueExpected: "expected a value",
+  ColonExpected: 'expected ":"',
+  CommaExpected: "expected a comma before this",
+  CloseBraceExpected: 'expected "}"',
+  CloseBracketExpected: 'expected "]"',
+  EndOfFileExpected: "unexpected text after the end of the config",
+  UnexpectedEndOfComment: "a comment is never closed",
+  UnexpectedEndOfString: "a string is never closed",
+  InvalidUnicode: BACKSLASH,
+  InvalidEscapeCharacter: BACKSLASH,
+  InvalidCharacter: "a tab or other control character inside a string",
+};
+
+/** The error for a config that cannot be used. It never quotes the file, which may hold secrets. */
+export function invalidConfig(where: string, fault: string): TypecallError {
+  return new TypecallError("config_invalid", `${where}: ${fault}`);
+}
+
+function encodingOf(bytes: Uint8Array): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
+  // Without a mark, the ASCII that starts every config gives UTF-16 away.
+  if (bytes[0] === 0) return "utf-16be";
+  return bytes[1] === 0 ? "utf-16le" : "utf-8";
+}
+
+/** Decodes UTF-8 or UTF-16, with or without a byte order mark. Throws `config_invalid` rather than guess at others. */
+export function decodeConfig(bytes: Uint8Array, file: string): string {
+  const encoding = encodingOf(bytes);
+  let text: string;
+  let faultAt: number;
+  try {
+    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    faultAt = text.indexOf("\0");
+  } catch {
+    text = new TextDecoder(encoding).decode(bytes);
+    faultAt = Math.max(0, text.indexOf("\ufffd"));
+  }
+  if (faultAt < 0) return text.replace(/^\ufeff+/, "");
+  throw invalidConfig(
+    `${file}:${position(text, faultAt)}`,
+    "this is not UTF-8 or UTF-16 text. Save the file as UTF-8.",
+  );
+}
+
+function position(text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return `${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+// A string or a comment, so that what a pattern looks for beside it is found only outside them.
+const STRING_OR_COMMENT = String.raw`("(?:[^"\\\r\n]|\\.)*"|//[^\r\n]*|/\*[^]*?\*/)`;
+const ODD_SPACE = new RegExp(String.raw`${STRING_OR_COMMENT}|[^\S \t\r\n]|\u200b`, "g");
+const TRAILING_COMMA = new RegExp(String.raw`${STRING_OR_COMMENT}|,(?=\s*[\]}])`, "g");
+
+/**
+ * Parses JSON with comments and trailing commas. A file without a value counts as `{}`.
+ * Throws `config_invalid` with the line and column.
+ */
+export function parseJsonc(text: string, file: string): Json {
+  try {
+    return parseJson(text);
+  } catch {
+    // The slower parser below either accepts it or says where it is wrong.
+  }
+  const blankOut = (_: string, kept: string | undefined): string => kept ?? " ";
+  // Text copied from a web page is often indented with no-break spaces.
+  const spaced = text.replace(ODD_SPACE, blankOut);
+  const errors: ParseError[] = [];
+  if (
+    parseTree(spaced, errors, { allowTrailingComma: true, allowEmptyContent: true }) === undefined &&
+    !errors[0]
+  )
+    return {};
+  const [error] = errors;
+  if (error === undefined) return parseJson(stripComments(spaced).replace(TRAILING_COMMA, blankOut));
+  const fault = JSON_FAULTS[printParseErrorCode(error.error)] ?? "this is not valid JSON";
+  throw invalidConfig(`${file}:${position(text, error.offset)}`, `${fault}.`);
+}
+
+/** Parses TOML. Throws `config_invalid` with the line and column. */
+export async function parseToml(text: string, file: string): Promise<JsonObject> {
+  const { parse, TomlError } = await import("smol-toml");
+  try {
+    const table = parse(text.replace(/\r(?!\n)/g, "\n"), { integersAsBigInt: "asNeeded" });
+    // A table stays an object, and its dates and large integers become strings.
+    return parseJson(
+      JSON.stringify(table, (_, value: unknown) => (typeof value === "bigint" ? String(value) : value)),
+    ) as JsonObject;
+  } catch (error) {
+    const where = error instanceof TomlError ? `${file}:${error.line}:${error.column}` : file;
+    const fault = messageOf(error)
+      .split("\n")[0]
+      ?.replace(/^Invalid TOML document: /, "");
+    throw invalidConfig(where, `invalid TOML: ${fault}.`);
+  }
+}
+
+/** Reads and decodes a config file. Throws `config_not_found` or `config_invalid`. */
+export async function readConfigText(file: string): Promise<string> {
+  let bytes: Uint8Array | undefined;
+  try {
+    if ((await stat(file)).size <= MAX_FILE_BYTES) bytes = await readFile(file);
+  } catch (error) {
+    const code = error instanceof Error && "code" in error ? String(error.code) : messageOf(error);
+    if (code === "ENOENT" || code === "ENOTDIR") {
+      throw new TypecallError("config_not_found", `There is no file at ${file}. Check the path.`);
+    }
+    throw invalidConfig(
+      file,
+      code === "EISDIR" ? "this is a folder. Name the file in it." : `it cannot be read (${code}).`,
+    );
+  }
+  if (bytes === undefined) throw invalidConfig(file, `it is larger than ${MAX_FILE_BYTES} bytes.`);
+  return decodeConfig(bytes, file);
+}

@@ -1,0 +1,152 @@
+import { resolve } from "node:path";
+import { parseEnv } from "node:util";
+import { isJsonArray, isJsonObject, type Json, type JsonObject } from "@typecall/core";
+import type { OAuthConfig, RemoteServerConfig, StdioServerConfig } from "../mcp/server-config.js";
+import { badEntry, Fields } from "./fields.js";
+import type { Expander } from "./variables.js";
+
+/** What an entry is read against. */
+export interface EntryContext {
+  readonly expander: Expander;
+  /** Relative paths start here, and so does the server unless it names a `cwd`. */
+  readonly workspace: string;
+  /** What a plain `timeout`, in milliseconds, limits. Clients differ, even in its unit, so others' are ignored. */
+  readonly timeout: "call" | "start" | undefined;
+}
+
+type Defined<T> = { [K in keyof T]?: Exclude<T[K], undefined> };
+
+function defined<T extends object>(object: T): Defined<T> {
+  // Leaving out the undefined members is exactly what the type says.
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Defined<T>;
+}
+
+/** Rewrites opencode's `command: [program, ...args]` and Zed's older `command: { path, args, env }`. */
+function withPlainCommand(entry: JsonObject): JsonObject {
+  const { command, args } = entry;
+  if (isJsonObject(command)) return { ...entry, ...command, command: command.path ?? null };
+  if (!isJsonArray(command)) return entry;
+  return {
+    ...entry,
+    command: command[0] ?? null,
+    args: [...command.slice(1), ...(isJsonArray(args) ? args : [])],
+  };
+}
+
+function readStdio(
+  command: string,
+  fields: Fields,
+  { expander, workspace }: EntryContext,
+): StdioServerConfig {
+  const envFile = fields.text("envFile");
+  const fromFile =
+    envFile === undefined ? {} : parseEnv(expander.readFile(expander.expand(envFile), workspace));
+  const pairs = [
+    ...(fields.list("env_vars") ?? []).map((name) => [name, expander.lookUp(name)] as const),
+    ...Object.entries(fromFile),
+    ...fields
+      .pairs("env", "environment")
+      .map(([name, value]) => [name, expander.expand(value, true)] as const),
+  ];
+  const env = Object.fromEntries(
+    pairs.flatMap(([name, value]) => (typeof value === "string" ? [[name, value] as const] : [])),
+  );
+  expander.ownNames = Object.keys(env);
+  return {
+    command: expander.withHome(expander.expand(command)),
+    args: (fields.list("args") ?? []).map((arg) => expander.expand(arg)),
+    env,
+    cwd: resolve(workspace, expander.withHome(expander.expand(fields.text("cwd") ?? "."))),
+  };
+}
+
+function readOAuth(settings: Json | undefined, expander: Expander): OAuthConfig | undefined {
+  if (!isJsonObject(settings)) return undefined;
+  const fields = new Fields(settings);
+  const expanded = (text: string | undefined): string | undefined => text && expander.expand(text);
+  return defined({
+    clientId: expanded(fields.text("clientId", "client_id", "CLIENT_ID")),
+    clientSecret: expanded(fields.text("clientSecret", "client_secret", "CLIENT_SECRET")),
+    scope: isJsonArray(settings.scopes) ? fields.list("scopes")?.join(" ") : fields.text("scope", "scopes"),
+    callbackPort: fields.amount("callbackPort"),
+  });
+}
+
+function readRemote(written: string, entry: JsonObject, { expander }: EntryContext): RemoteServerConfig {
+  const fields = new Fields(entry);
+  const url = expander.expand(written).trim();
+  const transport = fields.text("type", "transport")?.toLowerCase() ?? (entry.httpUrl ? "http" : "");
+  if (transport === "ws" || /^wss?:/i.test(url))
+    throw badEntry("It uses WebSocket, which Typecall does not speak. Give its HTTP address.");
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw badEntry('"url" must be a full http:// or https:// address.');
+
+  const headers = fields
+    .pairs("headers", "http_headers")
+    .map(([name, value]) => [name, expander.expand(value, true)] as const);
+  for (const [name, variable] of fields.pairs("env_http_headers")) {
+    const value = expander.lookUp(variable);
+    if (value) headers.push([name, value]);
+  }
+  const tokenVariable = fields.text("bearer_token_env_var");
+  if (tokenVariable !== undefined) {
+    const token = expander.lookUp(tokenVariable);
+    if (!token) throw badEntry(`The variable ${tokenVariable} is not set. Set it where Typecall is started.`);
+    headers.push(["Authorization", `Bearer ${token}`]);
+  }
+  return {
+    url,
+    headers: Object.fromEntries(headers),
+    ...defined({
+      type:
+        transport === "sse" ? ("sse" as const) : transport.includes("http") ? ("http" as const) : undefined,
+      oauth: readOAuth(entry.oauth ?? entry.auth, expander),
+    }),
+  };
+}
+
+/** Reads any client's server entry. Gives nothing for one that is switched off, and throws for a bad one. */
+export function readEntry(
+  written: Json,
+  context: EntryContext,
+): StdioServerConfig | RemoteServerConfig | undefined {
+  if (!isJsonObject(written)) throw badEntry('It must be an object with a "command" or a "url".');
+  const entry = withPlainCommand(written);
+  const fields = new Fields(entry);
+  if (fields.flag("disabled") === true || fields.flag("enabled") === false) return undefined;
+
+  const command = fields.text("command");
+  const url = fields.text("httpUrl", "url", "serverUrl");
+  let server: StdioServerConfig | RemoteServerConfig;
+  if (command !== undefined && url !== undefined && entry.type === undefined) {
+    throw badEntry('It has both a "command" and a "url". Remove one.');
+  } else if (
+    url !== undefined &&
+    !(command !== undefined && (entry.type === "stdio" || entry.type === "local"))
+  ) {
+    server = readRemote(url, entry, context);
+  } else if (command !== undefined) {
+    server = readStdio(command, fields, context);
+  } else {
+    throw badEntry('It has neither a "command" nor a "url". Add one.');
+  }
+
+  const { secrets, warnings } = context.expander;
+  const plainTimeout = (limit: string): number | undefined =>
+    context.timeout === limit ? fields.amount("timeout") : undefined;
+  return {
+    ...server,
+    ...defined({
+      include: fields.list("include", "includeTools", "enabled_tools", "tools"),
+      exclude: fields.list("exclude", "excludeTools", "disabled_tools", "disabledTools"),
+      timeoutMs:
+        fields.amount("timeoutMs") ?? fields.amount("tool_timeout_sec", 1000) ?? plainTimeout("call"),
+      startTimeoutMs:
+        fields.amount("startTimeoutMs") ??
+        fields.amount("startup_timeout_sec", 1000) ??
+        plainTimeout("start"),
+      secrets: secrets.length > 0 ? secrets : undefined,
+      warnings: warnings.length > 0 ? warnings : undefined,
+    }),
+  };
+}
