@@ -1,0 +1,106 @@
+import {
+  createMcpPool,
+  learnShapes,
+  type McpPool,
+  type Root,
+  renderCatalog,
+  type ShapeStore,
+  searchTools,
+} from "@typecall/catalog";
+import { type Compiler, createMemoryJournal, createRuntime, type Journal } from "@typecall/core";
+import { createWorkerExecutor } from "@typecall/executor-worker";
+import { type Host, statePaths } from "./config/host.js";
+import type { Settings } from "./config/load.js";
+import { lazyCompiler, lazyExecutor, lazyJournal } from "./lazy.js";
+import type { Typecall, TypecallOptions } from "./typecall.js";
+
+/** What only the CLI and the gateway set. */
+export interface AssemblyOptions extends Pick<TypecallOptions, "tools" | "sources" | "journal" | "embed"> {
+  /** As in `createMcpPool`: pass `[]` if a client will give its roots later. */
+  readonly roots?: readonly Root[];
+}
+
+/** A {@link Typecall} with the parts that it is made of. Closing it closes them all. */
+export interface Assembly {
+  readonly typecall: Typecall;
+  readonly settings: Settings;
+  readonly host: Host;
+  readonly pool: McpPool;
+  readonly compiler: Compiler;
+  readonly journal: Journal;
+  /** Starts the checker, a worker and the store in the background, for a caller that expects a script soon. */
+  warm(): void;
+}
+
+function shapeStore(journal: Journal): ShapeStore {
+  return {
+    get: async (key) => (await journal.getRecord({ kind: "app", key }))?.value,
+    set: (key, value) => journal.putRecord({ kind: "app", key, value }),
+    delete: (key) => journal.deleteRecord({ kind: "app", key }),
+  };
+}
+
+async function openJournal(_settings: Settings, _host: Host): Promise<Journal> {
+  return createMemoryJournal();
+}
+
+async function openCompiler(): Promise<Compiler> {
+  const specifier = "@typecall/compiler";
+  return ((await import(specifier)) as { createCompiler: () => Compiler }).createCompiler();
+}
+
+/** Wires the parts together, and starts none of them. Throws `invalid_options` or `invalid_tool`. */
+export function assemble(settings: Settings, host: Host, options: AssemblyOptions = {}): Assembly {
+  const { tools = [], sources = [], embed, roots } = options;
+  const pool = createMcpPool({
+    servers: settings.servers.servers,
+    env: host.env,
+    ...statePaths(host),
+    ...(roots && { roots }),
+  });
+  const compiler = lazyCompiler(openCompiler);
+  const executor = lazyExecutor(() => createWorkerExecutor());
+  const journal = options.journal ?? lazyJournal(() => openJournal(settings, host));
+  const store = shapeStore(journal);
+  const runtime = createRuntime({
+    tools,
+    sources: [pool, ...sources].map((source) => learnShapes(source, { store })),
+    compiler,
+    executor,
+    journal,
+    limits: settings.limits,
+    policy: settings.policy,
+    async search(query, { signal }) {
+      const { hits } = await typecall.search(query, { signal });
+      return hits.map((hit) => ({ ...hit }));
+    },
+  });
+
+  const typecall: Typecall = {
+    runtime,
+    warnings: settings.warnings,
+    run: (source, runOptions) => runtime.run(source, runOptions),
+    check: (source, checkOptions) => runtime.check(source, checkOptions),
+    resume: (run, resumeOptions) => runtime.resume(run, resumeOptions),
+    async search(query, { limit, offset, signal } = {}) {
+      const listed = await runtime.tools({ signal });
+      const page = await searchTools(listed.tools, query, { limit, offset, signal, embed });
+      return { ...page, missing: listed.missing };
+    },
+    async catalog({ tokens = settings.catalog.tokens, maxChars, signal } = {}) {
+      const listed = await runtime.tools({ signal });
+      return { ...renderCatalog(listed.tools, { tokens, maxChars }), missing: listed.missing };
+    },
+    close: () => runtime.close(),
+  };
+
+  function warm(): void {
+    // A part that cannot start fails again, and is reported, when a script needs it.
+    void Promise.allSettled([
+      compiler.load(),
+      journal.listRecords("script"),
+      (async () => executor.load())(),
+    ]);
+  }
+  return { typecall, settings, host, pool, compiler, journal, warm };
+}

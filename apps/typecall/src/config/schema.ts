@@ -1,0 +1,107 @@
+import { CLIENT_NAMES, SERVER_ENTRY_SCHEMA } from "@typecall/catalog";
+import { DEFAULT_LIMITS, type JsonObject, type Limits, type Policy } from "@typecall/core";
+
+/** The content of `typecall.json`. */
+export interface Config {
+  readonly $schema?: string;
+  /** Entries by server name: `{ command, args, env }` or `{ url, headers }`. */
+  readonly mcpServers?: Readonly<Record<string, JsonObject>>;
+  /** Client names, such as `"cursor"`, and paths of client configs, whose servers join the pool. */
+  readonly imports?: readonly string[];
+  readonly policy?: Policy;
+  readonly limits?: Partial<Limits>;
+  readonly catalog?: { readonly tokens?: number };
+  /** The path of the journal's SQLite file. */
+  readonly store?: string;
+  /** How long finished runs, and unused sessions, are kept. */
+  readonly retention?: { readonly days?: number; readonly sessionDays?: number };
+  readonly workspace?: JsonObject;
+  readonly agent?: JsonObject;
+  readonly relay?: JsonObject;
+}
+
+/** The part of JSON Schema that the config's schema is written in. */
+export interface Shape {
+  readonly type: "object" | "array" | "string" | "integer";
+  readonly description?: string;
+  readonly properties?: Readonly<Record<string, Shape>>;
+  readonly additionalProperties?: false | JsonObject;
+  readonly items?: Shape;
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly minLength?: 1;
+  readonly default?: number;
+  readonly examples?: readonly string[];
+}
+
+/** The defaults that are not limits. */
+export const DEFAULTS = { tokens: 2000, days: 30, sessionDays: 90 } as const;
+
+const MAX_INTEGER = 2 ** 31 - 1;
+const MAX_DAYS = 36_500;
+
+function record(description: string, properties: Record<string, Shape>): Shape {
+  return { type: "object", description, properties, additionalProperties: false };
+}
+
+function count(description: string, fallback: number, minimum = 1, maximum = MAX_INTEGER): Shape {
+  return { type: "integer", description, minimum, maximum, default: fallback };
+}
+
+function globs(description: string): Shape {
+  return { type: "array", description, items: { type: "string", minLength: 1, examples: ["shop.add_*"] } };
+}
+
+const LIMITS: Record<keyof Limits, Shape> = {
+  timeoutMs: count(
+    "Wall time, not counting waits for a person or a starting server.",
+    DEFAULT_LIMITS.timeoutMs,
+  ),
+  cpuMs: count("Time spent in the script's own code.", DEFAULT_LIMITS.cpuMs),
+  memoryMb: count("The script's heap.", DEFAULT_LIMITS.memoryMb),
+  maxCalls: count("Calls in one run.", DEFAULT_LIMITS.maxCalls, 0),
+  maxParallelCalls: count("Calls in flight at once. Further ones queue.", DEFAULT_LIMITS.maxParallelCalls),
+  maxScriptBytes: count("The size of a script.", DEFAULT_LIMITS.maxScriptBytes),
+  maxLogChars: count("Console output that is kept.", DEFAULT_LIMITS.maxLogChars, 0),
+  maxReplyBytes: count("The text of the reply that a model reads.", DEFAULT_LIMITS.maxReplyBytes),
+  maxImages: count("Images in a reply.", DEFAULT_LIMITS.maxImages, 0),
+};
+
+const KEYS: Record<keyof Config, Shape> = {
+  $schema: { type: "string", description: "Where editors find this schema." },
+  mcpServers: {
+    type: "object",
+    description: "MCP servers by name. They beat imported servers of the same name.",
+    additionalProperties: SERVER_ENTRY_SCHEMA,
+  },
+  imports: {
+    type: "array",
+    description:
+      "MCP clients, or paths of their config files, whose servers join the pool. The earlier wins a name.",
+    items: { type: "string", minLength: 1, examples: CLIENT_NAMES },
+  },
+  policy: record("Globs over server.tool. deny beats ask, which beats allow.", {
+    allow: globs("Tools that run without asking, even if their server marks them destructive."),
+    ask: globs("Tools whose calls wait for a person."),
+    deny: globs("Tools that scripts can neither see nor call."),
+  }),
+  limits: record("What one run may use.", LIMITS),
+  catalog: record("What a model is told of the tools.", {
+    tokens: count("The catalog's budget, in estimated tokens.", DEFAULTS.tokens, 0),
+  }),
+  store: {
+    type: "string",
+    minLength: 1,
+    description: "The path of the journal's SQLite file. Defaults to one in Typecall's home folder.",
+  },
+  retention: record("How long the journal remembers.", {
+    days: count("Days for which a finished run is kept.", DEFAULTS.days, 1, MAX_DAYS),
+    sessionDays: count("Days for which an unused session is kept.", DEFAULTS.sessionDays, 1, MAX_DAYS),
+  }),
+  workspace: { type: "object", description: "Settings of the isolated checkout." },
+  agent: { type: "object", description: "Settings of typecall-agent." },
+  relay: { type: "object", description: "Settings of typecall-agent's relay." },
+};
+
+/** The JSON Schema of `typecall.json`. */
+export const CONFIG_SCHEMA: Shape = record("Typecall's config.", KEYS);

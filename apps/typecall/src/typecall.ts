@@ -1,0 +1,32 @@
+import type { Budget, Catalog, Embed, SearchOptions, SearchPage } from "@typecall/catalog";
+import type { FunctionTool, Journal, Runtime, ToolPool, ToolSource } from "@typecall/core";
+import type { HostOptions } from "./config/host.js";
+
+/** What `openTypecall` takes besides the config. */
+export interface TypecallOptions extends HostOptions {
+  /** Functions, from `defineTool`, to offer beside the config's servers. */
+  readonly tools?: readonly FunctionTool[] | undefined;
+  /** Further tool sources. They are closed with everything else. */
+  readonly sources?: readonly ToolSource[] | undefined;
+  /** Stands in for the store on disk. It is closed with everything else. */
+  readonly journal?: Journal | undefined;
+  /** Adds ranking by meaning to search. */
+  readonly embed?: Embed | undefined;
+}
+
+/** Scripts over the servers of one config. Each server, the checker and the store start when first needed. */
+export interface Typecall extends Pick<Runtime, "run" | "check" | "resume"> {
+  /** History, decisions and saved scripts. */
+  readonly runtime: Runtime;
+  /** What was skipped while the config was read, such as an import that does not parse. */
+  readonly warnings: readonly string[];
+  /** Ranked signatures. It waits up to 5 s for servers that are starting, and lists those it left out in `missing`. */
+  search(
+    query: string,
+    options?: Pick<SearchOptions, "limit" | "offset" | "signal">,
+  ): Promise<SearchPage & Pick<ToolPool, "missing">>;
+  /** What to tell a model of the tools, within `catalog.tokens` by default. It waits as `search` does. */
+  catalog(options?: Budget & Pick<SearchOptions, "signal">): Promise<Catalog & Pick<ToolPool, "missing">>;
+  /** Aborts the runs, and ends every server, worker and connection. It may be called twice. */
+  close(): Promise<void>;
+}
