@@ -90,7 +90,7 @@ importers:
         specifier: 1.4.7
         version: 1.4.7
       undici:
-        specifier: ^7.30.5
+        specifier: 7.30.5
         version: 7.30.5
     devDependencies:
       '@modelcontextprotocol/node':

@@ -6,6 +6,7 @@ export { addGatewayEntry, gatewayEntry, type Launch } from "./config/gateway-ent
 export { type ClientFile, findClientConfigs, type ImportOptions, importServers } from "./config/imports.js";
 export { mergeServers, parseServers, type ServerSet, type SkippedServer } from "./config/servers.js";
 export { type ConfigHost, expandVariables } from "./config/variables.js";
+export { fromMcpClient, type McpClient } from "./mcp/client-source.js";
 export { createMcpPool, type McpPool, type McpPoolOptions } from "./mcp/pool.js";
 export type { ServerStatus } from "./mcp/server.js";
 export type {
@@ -18,6 +19,7 @@ export type {
   UnusableServerConfig,
 } from "./mcp/server-config.js";
 export type { Root } from "./mcp/session.js";
+export { type LoginOptions, login } from "./oauth/login.js";
 export { type AnnounceOptions, announceCatalog } from "./rendering/announce.js";
 export type { Budget } from "./rendering/budget.js";
 export { type Catalog, renderCatalog } from "./rendering/catalog.js";

@@ -22,7 +22,13 @@ const OAUTH_KEYS = {
   clientId: text("A client that you registered with the authorization server."),
   clientSecret: text("That client's secret, if it has one."),
   scope: text("The scopes to ask for, separated by spaces."),
-  callbackPort: { type: "integer", minimum: 1, maximum: 65535, description: "The port of the redirect URL." },
+  redirectUri: text("That client's redirect URL, on this machine."),
+  callbackPort: {
+    type: "integer",
+    minimum: 1,
+    maximum: 65535,
+    description: "Short for the redirect URL http://localhost:PORT/callback.",
+  },
 };
 
 const ENTRY_KEYS = {

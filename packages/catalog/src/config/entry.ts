@@ -68,6 +68,7 @@ function readOAuth(settings: Json | undefined, expander: Expander): OAuthConfig 
     clientId: expanded(fields.text("clientId", "client_id", "CLIENT_ID")),
     clientSecret: expanded(fields.text("clientSecret", "client_secret", "CLIENT_SECRET")),
     scope: isJsonArray(settings.scopes) ? fields.list("scopes")?.join(" ") : fields.text("scope", "scopes"),
+    redirectUri: fields.text("redirectUri"),
     callbackPort: fields.amount("callbackPort"),
   });
 }

@@ -75,17 +75,11 @@ export const legacyHandshake: Handshake = async (transport, wire, host) => {
     if (method !== "elicitation/create") {
       throw Object.assign(new Error(`Typecall does not offer ${method}`), { code: METHOD_NOT_FOUND });
     }
-    const call = wire.asker(id);
-    if (call === undefined) return { action: "decline" };
-    call.questions++;
-    call.restartTimer();
-    const answer = await ask(
-      call.options.elicit,
-      asObject(params),
-      AbortSignal.any([signal, call.abandoned]),
-    );
-    call.questions--;
-    call.restartTimer();
+    const calls = wire.askers(id);
+    const { elicit, signal: runSignal = signal } = calls.at(-1)?.options ?? {};
+    const resumers = calls.map((call) => call.suspend());
+    const answer = await ask(elicit, asObject(params), AbortSignal.any([signal, runSignal]));
+    for (const resume of resumers) resume();
     return answer;
   };
 

@@ -1,18 +1,15 @@
 import { isJsonObject, messageOf } from "@typecall/core";
 import { type Handshake, legacyHandshake, modernHandshake, type Transport } from "./clients.js";
-import type { Secrets } from "./secrets.js";
-import type { Environment, RemoteServerConfig, StdioServerConfig } from "./server-config.js";
-import { RequestFailure, type Session, type SessionHost, untilAborted } from "./session.js";
+import type { HttpFlavour } from "./http-observer.js";
+import type { RemoteServerConfig, StdioServerConfig } from "./server-config.js";
+import {
+  type ConnectSettings,
+  RequestFailure,
+  type Session,
+  type SessionHost,
+  untilAborted,
+} from "./session.js";
 import { Wire } from "./wire.js";
-
-/** What a connection needs besides its server's entry. */
-export interface ConnectSettings {
-  readonly name: string;
-  readonly env: Environment;
-  readonly secrets: Secrets;
-  readonly maxMessageBytes: number;
-  readonly tokenDirectory: string | undefined;
-}
 
 const UNSUPPORTED_REVISION = -32022;
 
@@ -79,12 +76,44 @@ async function connectStdio(
   }
 }
 
+/** Whether a server that answered, but not as Streamable HTTP, could speak legacy SSE. */
+function maySpeakSse(error: unknown): boolean {
+  if (!(error instanceof RequestFailure) || (error.kind !== "unsent" && error.kind !== "refused"))
+    return false;
+  return ![401, 403, 429].includes(error.details.httpStatus ?? 0);
+}
+
+async function connectRemote(
+  config: RemoteServerConfig,
+  settings: ConnectSettings,
+  host: SessionHost,
+): Promise<Session> {
+  const { createHttpTransport } = await import("./http-transport.js");
+  const over = (flavour: HttpFlavour): Promise<Session> =>
+    attempt(
+      flavour === "modern" ? modernHandshake : legacyHandshake,
+      (wire) => createHttpTransport(flavour, config, settings, wire),
+      flavour === "sse",
+      settings,
+      host,
+    );
+  if (config.type === "sse") return over("sse");
+  try {
+    return await over("http");
+  } catch (error) {
+    if (refusesRevision(error)) return over("modern");
+    if (config.type === "http" || !maySpeakSse(error)) throw error;
+    return over("sse").catch((second: unknown) => {
+      throw second instanceof RequestFailure && second.kind === "login" ? second : error;
+    });
+  }
+}
+
 /** Opens a session in whichever revision and transport the server speaks. Leaves nothing running if it fails. */
 export function connect(
   config: StdioServerConfig | RemoteServerConfig,
   settings: ConnectSettings,
   host: SessionHost,
 ): Promise<Session> {
-  if ("command" in config) return connectStdio(config, settings, host);
-  throw new RequestFailure("unsent", "only stdio servers are supported");
+  return "command" in config ? connectStdio(config, settings, host) : connectRemote(config, settings, host);
 }

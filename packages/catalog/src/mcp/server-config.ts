@@ -35,7 +35,9 @@ export interface OAuthConfig {
   readonly clientSecret?: string;
   /** Space-separated. Defaults to what the server asks for. */
   readonly scope?: string;
-  /** The port of `http://127.0.0.1:PORT/callback`. Defaults to any free one. */
+  /** The redirect URL, on this machine. Defaults to `http://127.0.0.1:PORT/callback` with any free port. */
+  readonly redirectUri?: string;
+  /** Short for the redirect URL `http://localhost:PORT/callback`. */
   readonly callbackPort?: number;
 }
 

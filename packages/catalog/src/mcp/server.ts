@@ -10,6 +10,7 @@ import {
 } from "@typecall/core";
 import type { ListCache } from "./list-cache.js";
 import { fetchListing } from "./listing.js";
+import { checkOutput } from "./output-check.js";
 import { toToolResult } from "./result.js";
 import type { Secrets } from "./secrets.js";
 import type { ServerSettings } from "./server-config.js";
@@ -221,7 +222,8 @@ export class Server {
     const resourceTool = this.#list?.resourceTools.get(name);
     if (resourceTool) return resourceTool.call(session.send, args, settings);
     try {
-      return toToolResult(await session.send("tools/call", { name, arguments: args }, settings));
+      const reply = await session.send("tools/call", { name, arguments: args }, settings);
+      return await checkOutput(tool, toToolResult(reply));
     } finally {
       this.#hasWrittenSinceListing ||= !now?.readOnlyHint;
     }

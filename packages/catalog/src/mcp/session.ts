@@ -1,5 +1,16 @@
 import type { CallOptions, Json, JsonObject } from "@typecall/core";
 import type { Reply } from "./result.js";
+import type { Secrets } from "./secrets.js";
+import type { Environment } from "./server-config.js";
+
+/** What a connection needs besides its server's entry. */
+export interface ConnectSettings {
+  readonly name: string;
+  readonly env: Environment;
+  readonly secrets: Secrets;
+  readonly maxMessageBytes: number;
+  readonly tokenDirectory: string | undefined;
+}
 
 /** A folder that the user's client has opened. */
 export interface Root {
@@ -45,10 +56,12 @@ export interface SessionHost {
 /**
  * Why a request got no result.
  *
- * `refused`: the server answered with an error. `unsent`: it surely reached no tool. `expired` and `login`
- * are `unsent` for want of a session or a token. The others leave open what the tool did.
+ * `refused`: the server answered with an error. `unsent`: it surely reached no tool. `unreachable`, `expired`
+ * and `login` are `unsent` for want of a connection, a session or a token.
+ * The others leave open what the tool did.
  */
-export type FailureKind = "refused" | "unsent" | "expired" | "login" | "lost" | "timeout" | "too_large";
+export type FailureKind =
+  "refused" | "unsent" | "unreachable" | "expired" | "login" | "lost" | "timeout" | "too_large";
 
 interface FailureDetails {
   readonly fix?: string | undefined;

@@ -66,8 +66,8 @@ export class Supervisor {
       return await work();
     } catch (error) {
       if (error instanceof RequestFailure && this.current === session) {
-        if (error.kind === "expired" || error.kind === "login") this.current = undefined;
-        if (error.kind === "login") this.failure = error;
+        if (error.kind === "login" || error.kind === "unreachable") this.failure = error;
+        if (error.kind === "expired" || this.failure === error) this.current = undefined;
       }
       throw error;
     } finally {

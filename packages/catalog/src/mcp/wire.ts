@@ -1,6 +1,7 @@
 import { isJsonArray, isJsonObject, type Json, type JsonObject, messageOf, parseJson } from "@typecall/core";
 import { parseExactJson } from "./exact-json.js";
 import type { Oversize } from "./lines.js";
+import { toProgress } from "./progress.js";
 import type { Reply } from "./result.js";
 import { NO_TIMEOUT_MS, RequestFailure, type RequestOptions, type SessionHost } from "./session.js";
 
@@ -15,9 +16,9 @@ export interface Exchange {
   readonly abandoned: AbortSignal;
   /** The JSON-RPC id, once the request has been handed to the transport. */
   id?: Json | undefined;
-  /** How many of its questions the user has yet to answer. */
-  questions: number;
   restartTimer(): void;
+  /** Stops the timer while the user is asked, and gives the function that starts it again. */
+  suspend(): () => void;
   settle(outcome: Reply | RequestFailure): void;
 }
 
@@ -66,6 +67,7 @@ export class Wire {
     return new Promise((resolve, reject) => {
       const token = this.#nextToken++;
       const abandon = new AbortController();
+      let questions = 0;
       let timer: NodeJS.Timeout | undefined;
       const giveUp = (kind: "lost" | "timeout", why: string): void => {
         exchange.settle(new RequestFailure(exchange.id === undefined ? "unsent" : kind, why));
@@ -76,11 +78,18 @@ export class Wire {
         method,
         options,
         abandoned: abandon.signal,
-        questions: 0,
+        suspend: () => {
+          questions++;
+          clearTimeout(timer);
+          return () => {
+            questions--;
+            exchange.restartTimer();
+          };
+        },
         restartTimer: () => {
           clearTimeout(timer);
           const { timeoutMs } = options;
-          if (timeoutMs === undefined || exchange.questions > 0 || !this.#pending.has(token)) return;
+          if (timeoutMs === undefined || questions > 0 || !this.#pending.has(token)) return;
           const why = `no answer or progress came for ${timeoutMs} ms`;
           timer = setTimeout(giveUp, Math.min(timeoutMs, NO_TIMEOUT_MS), "timeout", why);
         },
@@ -153,14 +162,14 @@ export class Wire {
     for (const exchange of owners) exchange?.settle(failure);
   }
 
-  /** The call that the server's request `id` belongs to, unless it could belong to several runs. */
-  asker(id: Json): Exchange | undefined {
+  /** The calls that the server's request `id` may belong to. Gives none if they are of several runs. */
+  askers(id: Json): Exchange[] {
     const known = this.#askers.get(id);
-    if (known !== undefined) return known;
+    if (known !== undefined) return [known];
     const calls = [...this.#pending.values()].filter((exchange) => exchange.options.run !== undefined);
-    if (new Set(calls.map((call) => call.options.run)).size <= 1) return calls.at(-1);
+    if (new Set(calls.map((call) => call.options.run)).size <= 1) return calls;
     this.#host.onWarning("A question was declined, because calls of several runs could have asked it.");
-    return undefined;
+    return [];
   }
 
   /** Fails everything that still waits, and tells the host. */
@@ -199,16 +208,11 @@ export class Wire {
     if (method === "notifications/tools/list_changed") this.#host.onToolsChanged();
     if (method === "elicitation/create" && stream && this.find(stream.id)) this.#askers.set(id, stream);
     if (method !== "notifications/progress" || !isJsonObject(params)) return;
-    const { progressToken, progress, total, message } = params;
-    const exchange = this.#pending.get(Number(progressToken));
-    if (exchange === undefined || typeof progress !== "number") return;
-    exchange.restartTimer();
+    const exchange = this.#pending.get(Number(params.progressToken));
+    const progress = toProgress(params);
+    exchange?.restartTimer();
     try {
-      exchange.options.onProgress?.({
-        progress,
-        ...(typeof total === "number" && { total }),
-        ...(typeof message === "string" && { message }),
-      });
+      if (progress) exchange?.options.onProgress?.(progress);
     } catch {
       // A listener's fault must not break the stream that every call shares.
     }

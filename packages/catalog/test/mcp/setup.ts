@@ -1,9 +1,12 @@
+import { spawn } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { createMcpPool } from "@typecall/catalog";
 import { onTestFinished } from "vitest";
+import { serve } from "../fixtures/http.mjs";
 
 export const fixture = (name) => fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url));
 
@@ -49,3 +52,23 @@ export const failure = (promise) =>
   );
 
 export const PATIENTLY = { timeout: 30_000, interval: 20 };
+
+export async function listen(handler) {
+  const server = await serve(handler);
+  onTestFinished(() => server.close());
+  return server;
+}
+
+/** Another process with a pool, and a function that has it make calls. */
+export function startHost(options) {
+  const child = spawn(process.execPath, [fixture("host.mjs"), JSON.stringify(options)], {
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  onTestFinished(() => void child.kill());
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const calls = async (...list) => {
+    child.stdin.write(`${JSON.stringify(list)}\n`);
+    return JSON.parse((await lines.next()).value ?? "null");
+  };
+  return { child, calls };
+}

@@ -1,0 +1,100 @@
+import { messageOf } from "@typecall/core";
+import { EnvHttpProxyAgent, fetch, type RequestInit as UndiciInit } from "undici";
+import { percentDecode } from "./secrets.js";
+import type { Environment, RemoteServerConfig } from "./server-config.js";
+import { RequestFailure } from "./session.js";
+
+/** `fetch`, as the SDKs call it. */
+export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
+
+/** Sockets of one's own, to close when done. */
+export interface Network {
+  /** Rejects with a {@link RequestFailure}. */
+  readonly fetch: Fetch;
+  close(): Promise<void>;
+}
+
+const CERTIFICATE_FAULT = /CERT|SELF_SIGNED|UNABLE_TO_VERIFY/;
+
+function toFailure(error: unknown, host: string): RequestFailure {
+  let cause = error;
+  while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
+  if (cause instanceof AggregateError) cause = cause.errors[0];
+  const field = (key: string): string => (cause instanceof Error ? String(Reflect.get(cause, key)) : "");
+  const [code, syscall] = [field("code"), field("syscall")];
+  const unreachable = (why: string, fix: string): RequestFailure =>
+    new RequestFailure("unreachable", why, { fix });
+
+  if (code === "ECONNREFUSED")
+    return unreachable(`connection refused by ${host}`, 'Start the server, or correct "url".');
+  if (syscall === "getaddrinfo")
+    return unreachable(`the host ${host} was not found`, 'Check "url" and the network.');
+  if (CERTIFICATE_FAULT.test(code)) {
+    return unreachable(
+      `the certificate of ${host} is not trusted (${code})`,
+      "Name its authority in NODE_EXTRA_CA_CERTS.",
+    );
+  }
+  if (
+    syscall === "connect" ||
+    code === "UND_ERR_CONNECT_TIMEOUT" ||
+    code === "ERR_SSL_WRONG_VERSION_NUMBER"
+  ) {
+    return unreachable(`no connection to ${host} could be made (${code})`, 'Check "url" and the network.');
+  }
+  return new RequestFailure("lost", `the connection to ${host} broke (${messageOf(cause)})`);
+}
+
+/** Opens a network that obeys the proxy variables in `env`. Unlike the global `fetch`, it outlasts five minutes of silence. */
+export function openNetwork(env: Environment): Network {
+  const dispatcher = new EnvHttpProxyAgent({
+    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? "",
+    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? "",
+    noProxy: (env.no_proxy ?? env.NO_PROXY ?? "").replace(/^(?!\*$)/, "localhost,127.0.0.1,[::1],"),
+    headersTimeout: 0,
+    bodyTimeout: 0,
+  });
+  return {
+    async fetch(url, init) {
+      try {
+        // These are two copies of the same types.
+        const response = await fetch(url, { ...(init as unknown as UndiciInit), dispatcher });
+        const { status, statusText, headers } = response;
+        // The SDKs test for the global class.
+        return new Response(response.body, { status, statusText, headers: [...headers] });
+      } catch (error) {
+        throw toFailure(error, new URL(url).host);
+      }
+    },
+    close: () => dispatcher.destroy(),
+  };
+}
+
+/** A server's address and headers, with the credentials of its URL moved to where `fetch` takes them. */
+export function endpointOf(config: RemoteServerConfig): { url: URL; headers: Headers } {
+  if (!URL.canParse(config.url) || !/^https?:$/.test(new URL(config.url).protocol)) {
+    throw new RequestFailure("unsent", "its address is not a URL", {
+      fix: 'Give "url" as http:// or https://.',
+    });
+  }
+  const url = new URL(config.url);
+  const headers = new Headers();
+  if (url.username !== "" || url.password !== "") {
+    headers.set(
+      "authorization",
+      `Basic ${Buffer.from(percentDecode(`${url.username}:${url.password}`)).toString("base64")}`,
+    );
+    url.username = "";
+    url.password = "";
+  }
+  for (const [name, value] of Object.entries(config.headers ?? {})) {
+    try {
+      if (value.trim() !== "") headers.set(name, value);
+    } catch {
+      throw new RequestFailure("unsent", `its header "${name}" is not valid`, {
+        fix: "Remove line breaks and characters beyond Latin-1 from it.",
+      });
+    }
+  }
+  return { url, headers };
+}
