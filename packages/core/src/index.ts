@@ -87,6 +87,8 @@ export type { Runtime, ToolPool } from "./run/runtime.js";
 export type { SavedScript, SavedScriptCheck } from "./saved/saved-scripts.js";
 export { type RenderedTool, type RenderOptions, renderTool } from "./schema/render-tool.js";
 export { type SignatureOptions, toolSignature } from "./schema/signature.js";
+export { inputType, resultType } from "./schema/tool-types.js";
+export type { Member as TypeMember, TypeNode } from "./schema/type-graph.js";
 export { type ArgumentProblem, validateArguments } from "./schema/validate-arguments.js";
 export {
   type ArgumentsOf,

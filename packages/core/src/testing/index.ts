@@ -1,1 +1,2 @@
+export { describeCompiler } from "./compiler.js";
 export { describeToolSource } from "./tool-source.js";

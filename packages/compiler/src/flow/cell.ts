@@ -1,0 +1,56 @@
+import { isPrimitive, UNKNOWN, type Value, widen } from "./values.js";
+
+/** Past this, a cell stops telling its values apart, which keeps the analysis linear. */
+const MAX_VALUES = 32;
+
+type Listener = (value: Value) => void;
+
+/** What a cell needs from the analysis that it belongs to. */
+export interface Solver {
+  /** Runs `listener` later, so that long chains of cells need no stack. */
+  schedule(listener: Listener, value: Value): void;
+  escape(value: Value): void;
+}
+
+/**
+ * Everything that an expression, a variable or a field may ever be, in any order and on any branch. Values
+ * are only added, so whatever holds for all of them holds in every run.
+ */
+export class Cell {
+  readonly values: Value[] = [];
+  readonly #solver: Solver;
+  readonly #listeners: Listener[] = [];
+  #targets: Set<Cell> | undefined;
+
+  constructor(solver: Solver) {
+    this.#solver = solver;
+  }
+
+  add(offered: Value): this {
+    if (this.values.includes(offered)) return this;
+    let value = offered;
+    if (this.values.length >= MAX_VALUES) {
+      value = isPrimitive(offered) ? widen(offered) : UNKNOWN;
+      this.#solver.escape(offered);
+      if (this.values.includes(value)) return this;
+    }
+    this.values.push(value);
+    for (const listener of this.#listeners) this.#solver.schedule(listener, value);
+    return this;
+  }
+
+  /** Calls `listener` once with each value, now or to come. */
+  each(listener: Listener): this {
+    this.#listeners.push(listener);
+    for (const value of this.values) this.#solver.schedule(listener, value);
+    return this;
+  }
+
+  /** Makes every value of this cell a value of `target` too. */
+  into(target: Cell): this {
+    this.#targets ??= new Set();
+    if (target === this || this.#targets.has(target)) return this;
+    this.#targets.add(target);
+    return this.each((value) => target.add(value));
+  }
+}

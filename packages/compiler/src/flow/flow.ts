@@ -1,0 +1,181 @@
+import type { ScriptModule } from "@typecall/core";
+import { globalAskedFor } from "../emit/code.js";
+import { GLOBALS } from "../globals.js";
+import type { Binding } from "../syntax/names.js";
+import { type Export, importOf, type Program, type Unit } from "../syntax/program.js";
+import { dottedName, keyName, type Node, outermost } from "../syntax/tree.js";
+import { Call, callValue, type World } from "./calls.js";
+import type { Cell } from "./cell.js";
+import { Guards } from "./guards.js";
+import { Heap, remember } from "./heap.js";
+import { addSchemaValues } from "./results.js";
+import { Statements } from "./statements.js";
+import {
+  type Closure,
+  NUMBER,
+  type ToolLookup,
+  type ToolPath,
+  UNDEFINED,
+  UNKNOWN,
+  type Value,
+} from "./values.js";
+
+/** A read of a named member, by `.`, by brackets or by destructuring. */
+export interface Read {
+  readonly name: string;
+  readonly key: Node;
+  /** The member expression, or the pattern's property. */
+  readonly node: Node;
+  readonly owner: Cell;
+}
+
+/** What the analysis found out about one file. */
+export interface FileFlow {
+  readonly unit: Unit;
+  readonly guards: Guards;
+  /** What each expression may be. */
+  readonly cells: Map<Node, Cell>;
+  readonly reads: Read[];
+}
+
+/** The variables that earlier scripts of a session left. */
+export interface Inherited {
+  readonly variables: ReadonlyMap<string, { readonly cell: Cell; readonly isConstant: boolean }>;
+  /** Names that surviving functions use, and whether they assign to them. */
+  readonly captured: ReadonlyMap<string, boolean>;
+  /** An earlier script may have made globals of any name. */
+  readonly isOpen: boolean;
+}
+
+/** What an analysis starts from. */
+export interface FlowOptions {
+  readonly tools?: ToolLookup;
+  readonly inputSchema?: ScriptModule["inputSchema"];
+  readonly inherit?: (heap: Heap) => Inherited;
+}
+
+/** Stands for a saved script's `input` where a result's tool is named. */
+export const INPUT = { server: "", name: "input" } as const;
+
+/**
+ * Works out everything that each expression of a program may be, without regard to order or branches. The
+ * author's types play no part: they are claims, and the check only acts on proof.
+ */
+export class Flow implements World {
+  readonly heap: Heap = new Heap();
+  readonly tools: ToolLookup | undefined;
+  readonly toolCalls: Map<Call, Set<ToolPath>> = new Map();
+  readonly closures: Closure[] = [];
+  /** The functions that nothing in the program calls. */
+  readonly uncalled: ReadonlySet<Node | undefined>;
+  readonly files: readonly FileFlow[];
+  readonly inherited: Inherited | undefined;
+  /** Names that the script assigns through `globalThis`. */
+  readonly addedGlobals: Set<string> = new Set();
+  /** Names may come from somewhere that cannot be seen: `eval`, `with`, or `globalThis` handed on. */
+  hasOpenNames: boolean;
+  /** `eval` or `with` may change any variable, so no value is certain. */
+  isOpaque = false;
+  readonly #variables = new Map<Binding | Node, Cell>();
+
+  constructor({ units, ending }: Program, { tools, inputSchema, inherit }: FlowOptions = {}) {
+    const { heap } = this;
+    this.tools = tools;
+    this.inherited = inherit?.(heap);
+    this.hasOpenNames = this.inherited?.isOpen ?? false;
+    this.files = units.map((unit) => ({ unit, guards: new Guards(unit), cells: new Map(), reads: [] }));
+    for (const unit of units) this.#findAddedGlobals(unit);
+    for (const file of this.files) {
+      for (const binding of file.unit.names.all) this.#seed(binding, file.unit);
+      new Statements(this, file).run(file.unit.source.body);
+    }
+    const file = this.files.at(-1);
+    if (file !== undefined && ending === undefined) {
+      const input = heap.cell();
+      addSchemaValues(heap, inputSchema ?? true, { tool: INPUT, isObserved: false }, input);
+      this.#enter(this.#exported(file.unit, "default"), file, [input, heap.cell(heap.native("context"))]);
+    } else if (file !== undefined && ending?.entry !== undefined) {
+      const { value, parameters } = ending.entry;
+      const globals = parameters.map((parameter) => heap.cell(this.global(globalAskedFor(parameter) ?? "")));
+      this.#enter(file.cells.get(value) ?? heap.cell(), file, globals);
+    }
+    heap.settle();
+    const uncalled = this.closures.filter(({ isCalled }) => !isCalled);
+    this.uncalled = new Set(uncalled.map(({ node }) => node));
+    for (const closure of uncalled) heap.callBlindly(closure);
+    heap.settle();
+  }
+
+  /** Everything that a variable, or the value of an `export default`, may be. */
+  variable(key: Binding | Node): Cell {
+    return remember(this.#variables, key, () => this.heap.cell());
+  }
+
+  /** The value of a name that the script does not declare. */
+  global(name: string): Value {
+    if (name === "tools") return this.heap.toolPath({ kind: "tools" });
+    if (name === "undefined") return UNDEFINED;
+    if (name === "NaN" || name === "Infinity") return NUMBER;
+    return GLOBALS.has(name) ? this.heap.native(name) : UNKNOWN;
+  }
+
+  #enter(callees: Cell, { unit }: FileFlow, args: readonly Cell[]): void {
+    const [node] = unit.source.body;
+    if (node === undefined) return;
+    const call = new Call(this, node, args);
+    callees.each((callee) => callee.kind === "function" && callValue(callee, call));
+  }
+
+  #seed(binding: Binding, unit: Unit): void {
+    const { name, kind, references, declaration } = binding;
+    const origin = kind === "import" ? importOf(binding, unit) : undefined;
+    if (origin !== undefined) this.#exported(origin.from, origin.name).into(this.variable(binding));
+    if (kind !== "free" && !binding.isTopLevel) return;
+    const cell = this.variable(binding);
+    const earlier = this.inherited?.variables.get(name)?.cell;
+    // A session's variable keeps its value until the script's own declaration has run.
+    const isUsedEarly =
+      kind === "var" || references.some(({ start }) => start < (declaration?.end ?? Infinity));
+    if (earlier !== undefined && isUsedEarly) earlier.into(cell);
+    else if (kind === "free" && (GLOBALS.has(name) || binding.writes.length === 0))
+      cell.add(this.global(name));
+    const isAssignedUnseen = this.inherited?.captured.get(name);
+    if (isAssignedUnseen !== undefined) this.heap.lose(cell);
+    if (
+      isAssignedUnseen ||
+      this.addedGlobals.has(name) ||
+      (kind === "free" && this.hasOpenNames && !GLOBALS.has(name))
+    ) {
+      cell.add(UNKNOWN);
+    }
+  }
+
+  #exported(unit: Unit, name: string, seen = new Set<Export>()): Cell {
+    const { heap } = this;
+    const exported = unit.exports.get(name);
+    if (name === "*") {
+      for (const key of unit.exports.keys()) heap.lose(this.#exported(unit, key, seen));
+    }
+    if (exported === undefined || seen.has(exported)) return heap.cell(UNKNOWN);
+    if ("from" in exported) return this.#exported(exported.from, exported.name, seen.add(exported));
+    return this.variable("binding" in exported ? exported.binding : exported.value);
+  }
+
+  #findAddedGlobals({ names, source }: Unit): void {
+    this.isOpaque ||= names.free.has("eval") || source.nodes.some((node) => node.type === "WithStatement");
+    this.hasOpenNames ||= this.isOpaque;
+    for (const reference of names.free.get("globalThis")?.references ?? []) {
+      const node = outermost(reference);
+      const { parent } = node;
+      const isMember = parent?.type === "MemberExpression" && parent.object === node;
+      const user = isMember ? outermost(parent).parent : undefined;
+      if (!isMember)
+        this.hasOpenNames ||= parent?.type !== "UnaryExpression" && parent?.type !== "BinaryExpression";
+      else if (user?.type === "AssignmentExpression" && user.left === outermost(parent)) {
+        const name = dottedName(parent) && keyName(parent.property, parent.computed);
+        if (name === undefined) this.hasOpenNames = true;
+        else this.addedGlobals.add(name);
+      }
+    }
+  }
+}

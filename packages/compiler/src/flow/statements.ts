@@ -1,0 +1,247 @@
+import {
+  childrenOf,
+  type FunctionNode,
+  isTypeOnly,
+  keyName,
+  type Node,
+  type NodeOf,
+  parametersOf,
+  unwrap,
+} from "../syntax/tree.js";
+import { Call } from "./calls.js";
+import type { Cell } from "./cell.js";
+import { Expressions } from "./expressions.js";
+import type { FileFlow, Flow } from "./flow.js";
+import type { Heap } from "./heap.js";
+import { readMember } from "./read.js";
+import { type Closure, STRING, UNDEFINED, UNKNOWN } from "./values.js";
+
+interface Frame {
+  readonly closure: Closure;
+  readonly returns: Cell;
+  readonly isArrow: boolean;
+}
+
+function isStatement({ type }: Node): boolean {
+  return /(?:Statement|Declaration|SwitchCase|CatchClause|Block|EnumBody|EnumMember)$/.test(type);
+}
+
+/** Connects the cells of a file's statements, functions and patterns. */
+export class Statements {
+  readonly #flow: Flow;
+  readonly #file: FileFlow;
+  readonly #heap: Heap;
+  readonly #expressions: Expressions;
+  readonly #frames: Frame[] = [];
+
+  constructor(flow: Flow, file: FileFlow) {
+    this.#flow = flow;
+    this.#file = file;
+    this.#heap = flow.heap;
+    this.#expressions = new Expressions(flow, file, this);
+  }
+
+  run(statements: readonly Node[]): void {
+    for (const statement of statements) this.#statement(statement);
+  }
+
+  /** The function that `this` and `arguments` belong to here. */
+  get method(): Closure | undefined {
+    return this.#frames.findLast(({ isArrow }) => !isArrow)?.closure;
+  }
+
+  /** Stores `value` in a variable, a member or a pattern. */
+  store(pattern: Node, value: Cell): void {
+    const heap = this.#heap;
+    const target = unwrap(pattern);
+    switch (target.type) {
+      case "Identifier": {
+        const binding = this.#file.unit.names.of(target);
+        if (binding !== undefined) value.into(this.#flow.variable(binding));
+        return;
+      }
+      case "MemberExpression": {
+        const name = keyName(target.property, target.computed);
+        if (target.computed) this.#value(target.property);
+        this.#value(target.object).each((owner) => heap.write(owner, name, value, target));
+        return;
+      }
+      case "AssignmentPattern": {
+        const chosen = heap.cell();
+        value.each((each) => each.kind === "undefined" || chosen.add(each));
+        this.#value(target.right).into(chosen);
+        return this.store(target.left, chosen);
+      }
+      case "TSParameterProperty":
+        heap.lose(value);
+        return this.store(target.parameter, value);
+      case "ObjectPattern":
+        return this.#storeProperties(target, value);
+      case "ArrayPattern":
+        return this.#storeItems(target, value);
+      default:
+        heap.lose(value);
+    }
+  }
+
+  /** The value of a function. */
+  closure(node: FunctionNode): Closure {
+    const heap = this.#heap;
+    const patterns = parametersOf(node);
+    const last = patterns.at(-1);
+    const rest = last?.type === "RestElement" ? heap.container("array") : undefined;
+    const closure: Closure = {
+      kind: "function",
+      node,
+      parameters: patterns.slice(0, rest === undefined ? undefined : -1).map(() => heap.cell()),
+      rest: rest?.rest,
+      result: heap.cell(),
+      usesThis: false,
+      losesArguments: false,
+      isCalled: false,
+      hasEscaped: false,
+    };
+    const returns = node.async || node.generator ? heap.cell() : closure.result;
+    if (node.generator) {
+      heap.lose(returns);
+      closure.result.add(UNKNOWN);
+    } else if (node.async) {
+      const promise = heap.promise();
+      heap.resolve(returns, promise.value);
+      closure.result.add(promise);
+    }
+    this.#flow.closures.push(closure);
+    this.#frames.push({ closure, returns, isArrow: node.type === "ArrowFunctionExpression" });
+    if (node.id) this.store(node.id, heap.cell(closure));
+    for (const [index, pattern] of patterns.entries()) {
+      if (pattern.type === "RestElement") this.store(pattern.argument, heap.cell(rest ?? UNKNOWN));
+      else this.store(pattern, closure.parameters[index] ?? heap.cell());
+    }
+    if (node.body?.type === "BlockStatement") {
+      this.run(node.body.body);
+      if (node.body.body.at(-1)?.type !== "ReturnStatement") returns.add(UNDEFINED);
+    } else if (node.body) this.#value(node.body).into(returns);
+    this.#frames.pop();
+    return closure;
+  }
+
+  /** Classes are not followed: their methods may be called with anything, and what they keep is lost. */
+  loseClass(node: NodeOf<"ClassDeclaration" | "ClassExpression">): Cell {
+    const value = this.#heap.cell(UNKNOWN);
+    if (node.id) this.store(node.id, value);
+    if (node.superClass) this.#heap.lose(this.#value(node.superClass));
+    for (const member of node.body.body) {
+      if (member.type === "StaticBlock") this.run(member.body);
+      if (isTypeOnly(member) || !("key" in member)) continue;
+      if (member.computed) this.#value(member.key);
+      if (member.value) this.#heap.lose(this.#value(member.value));
+    }
+    return value;
+  }
+
+  #value(node: Node): Cell {
+    return this.#expressions.value(node);
+  }
+
+  #storeProperties(pattern: NodeOf<"ObjectPattern">, owner: Cell): void {
+    const heap = this.#heap;
+    const taken = new Set<string>();
+    for (const node of pattern.properties) {
+      if (node.type === "RestElement") {
+        const rest = heap.container("object");
+        heap.spread(rest, { source: owner, without: taken, node });
+        // A computed key takes away a property that only the run can name.
+        rest.isChanged = taken.size < pattern.properties.length - 1;
+        this.store(node.argument, heap.cell(rest));
+        continue;
+      }
+      const name = keyName(node.key, node.computed);
+      const out = heap.cell();
+      if (node.computed) this.#value(node.key);
+      if (name !== undefined) {
+        taken.add(name);
+        this.#file.reads.push({ name, key: node.key, node, owner });
+      }
+      owner.each((value) => readMember(heap, value, name, out));
+      this.#file.cells.set(node, out);
+      this.store(node.value, out);
+    }
+  }
+
+  #storeItems(pattern: NodeOf<"ArrayPattern">, owner: Cell): void {
+    const heap = this.#heap;
+    const call = new Call(this.#flow, pattern, []);
+    for (const [index, element] of pattern.elements.entries()) {
+      if (element?.type === "RestElement") {
+        call.give("array", call.items(owner));
+        this.store(element.argument, call.out);
+      } else if (element !== null) {
+        const out = heap.cell();
+        owner.each((value) =>
+          value.kind === "array"
+            ? heap.read(value, String(index), out)
+            : call.items(heap.cell(value)).into(out.add(UNDEFINED)),
+        );
+        this.store(element, out);
+      }
+    }
+  }
+
+  #statement(node: Node): void {
+    const heap = this.#heap;
+    if (isTypeOnly(node)) return;
+    switch (node.type) {
+      case "VariableDeclaration":
+        for (const { id, init } of node.declarations) {
+          this.store(id, init ? this.#value(init) : heap.cell(UNDEFINED));
+          if (node.kind === "var" && id.type === "Identifier") this.store(id, heap.cell(UNDEFINED));
+        }
+        return;
+      case "FunctionDeclaration":
+      case "ClassDeclaration":
+        this.#value(node).into(this.#flow.variable(node));
+        return;
+      case "ExportDefaultDeclaration":
+        this.#value(node.declaration).into(this.#flow.variable(node.declaration));
+        return;
+      case "ExportNamedDeclaration":
+        if (node.declaration) this.#statement(node.declaration);
+        return;
+      case "ReturnStatement":
+        (node.argument ? this.#value(node.argument) : heap.cell(UNDEFINED)).into(
+          this.#frames.at(-1)?.returns ?? heap.cell(),
+        );
+        return;
+      case "ThrowStatement":
+        return heap.lose(this.#value(node.argument));
+      case "CatchClause":
+        if (node.param) this.store(node.param, heap.cell(UNKNOWN));
+        return this.#statement(node.body);
+      case "ForInStatement":
+      case "ForOfStatement": {
+        const source = this.#value(node.right);
+        let items =
+          node.type === "ForInStatement" ? heap.cell(STRING) : new Call(this.#flow, node, []).items(source);
+        if (node.type === "ForOfStatement" && node.await) items = heap.resolve(items, heap.cell());
+        this.store(
+          node.left.type === "VariableDeclaration" ? (node.left.declarations[0]?.id ?? node.left) : node.left,
+          items,
+        );
+        return this.#statement(node.body);
+      }
+      case "TSEnumDeclaration":
+      case "TSEnumMember":
+      case "TSModuleDeclaration":
+        this.store(node.id, heap.cell(UNKNOWN));
+        break;
+      case "ImportDeclaration":
+      case "ExportAllDeclaration":
+        return;
+      default:
+    }
+    for (const child of childrenOf(node)) {
+      if (isStatement(child)) this.#statement(child);
+      else this.#value(child);
+    }
+  }
+}

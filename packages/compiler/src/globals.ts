@@ -1,0 +1,75 @@
+/** A set of the words in `text`. */
+export function words(text: string): ReadonlySet<string> {
+  return new Set(text.trim().split(/\s+/));
+}
+
+/** The globals that Typecall adds and that a wrapping function may name as a parameter. */
+export const SCRIPT_GLOBALS: ReadonlySet<string> = words("tools search recall display context std console");
+
+/** Every name that a script can use without declaring it. A test holds this equal to the executor's. */
+export const GLOBALS: ReadonlySet<string> = words(`
+  ${[...SCRIPT_GLOBALS].join(" ")} ToolError setTimeout clearTimeout setInterval clearInterval queueMicrotask
+  URL URLSearchParams TextEncoder TextDecoder atob btoa structuredClone crypto Intl performance
+  AbortController AbortSignal DOMException
+  globalThis undefined NaN Infinity eval parseInt parseFloat isNaN isFinite escape unescape
+  decodeURI decodeURIComponent encodeURI encodeURIComponent
+  Object Function Array Number Boolean String Symbol BigInt Math JSON Reflect Proxy Date RegExp Promise Iterator
+  Error EvalError RangeError ReferenceError SyntaxError TypeError URIError AggregateError InternalError
+  SuppressedError DisposableStack AsyncDisposableStack
+  Map Set WeakMap WeakSet WeakRef FinalizationRegistry ArrayBuffer SharedArrayBuffer DataView
+  Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array
+  BigInt64Array BigUint64Array Float16Array Float32Array Float64Array
+`);
+
+const NETWORK = "A script reaches the network only through tools; find one with `search`.";
+const FILES = "A script reaches files only through tools; find one with `search`.";
+const COMMANDS = "A script runs commands only through tools; find one with `search`.";
+const BYTES =
+  "Use `btoa` and `atob` for base64, and `TextEncoder`, `TextDecoder` and `Uint8Array` for bytes.";
+const NO_IMPORTS = "A script has no modules. Use `tools`, `std` and the standard JavaScript globals.";
+
+const SUBSTITUTES: readonly (readonly [ReadonlySet<string>, string])[] = [
+  [
+    words("fetch XMLHttpRequest WebSocket Request Response Headers axios http https net node-fetch got"),
+    NETWORK,
+  ],
+  [
+    words("fs fs/promises readFile readFileSync writeFile writeFileSync __dirname __filename Deno Bun"),
+    FILES,
+  ],
+  [words("child_process exec execSync spawn"), COMMANDS],
+  [words("Buffer buffer Blob"), BYTES],
+  [words("require module exports"), NO_IMPORTS],
+  [words("process"), "There is no environment or exit code. Use `return`, `throw` and `console.log`."],
+  [words("window self global"), "Use `globalThis`."],
+  [
+    words("document DOMParser navigator location"),
+    "There is no browser. Use string methods and regular expressions.",
+  ],
+  [words("localStorage sessionStorage"), "Keep data in variables, or return it."],
+  [words("sleep delay wait timers/promises"), "Use `await std.sleep(ms)`."],
+  [words("setImmediate requestAnimationFrame"), "Use `setTimeout(fn, 0)`."],
+  [words("print alert log"), "Use `console.log`."],
+  [words("_ lodash"), "Use array methods, `Object.groupBy` and `structuredClone`."],
+  [words("moment dayjs date-fns luxon Temporal"), "Use `Date` and `Intl.DateTimeFormat`."],
+  [words("uuid uuidv4 crypto"), "Use the global `crypto.randomUUID()`."],
+  [words("Papa papaparse csv csv-parse csv-parse/sync"), "Use `std.csv.parse` and `std.csv.stringify`."],
+  [words("p-limit p-map pLimit"), "Use `std.map(items, fn, { concurrency })`."],
+  [words("path"), "Join and split paths as strings."],
+  [words("url querystring"), "Use the globals `URL` and `URLSearchParams`."],
+  [words("True False None"), "JavaScript has `true`, `false` and `null`."],
+  [words("len"), "Use `.length`."],
+];
+
+/** What to use in place of a well-known global or package that scripts lack. */
+export function substituteFor(name: string): string | undefined {
+  return SUBSTITUTES.find(([names]) => names.has(name))?.[1];
+}
+
+/** The message for an import that cannot work. */
+export function adviceOnModule(specifier: string, inModule = false): string {
+  const general = inModule
+    ? "A saved script imports only its own files, by relative path."
+    : "A script has no modules: `tools`, `std` and the standard JavaScript globals need no import.";
+  return `${JSON.stringify(specifier)} cannot be imported. ${substituteFor(specifier.replace(/^node:/, "")) ?? general}`;
+}

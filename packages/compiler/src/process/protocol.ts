@@ -1,0 +1,62 @@
+import type { Diagnostic, ScriptModule, Tool, ToolName, Verdict } from "@typecall/core";
+import type { Segment } from "../emit/code.js";
+
+/** A script, and how to read it. The same `id` always stands for the same script. */
+export interface Script {
+  readonly id: number;
+  readonly source: string | ScriptModule;
+  readonly session: { readonly scope?: string | undefined } | undefined;
+}
+
+/** What the compiler's process is asked. It answers one request at a time. */
+export type Request =
+  | { readonly kind: "prepare"; readonly script: Script }
+  | { readonly kind: "imports"; readonly file: string; readonly text: string }
+  | {
+      readonly kind: "check";
+      readonly script: Script;
+      readonly servers: readonly string[];
+      /** A list is sent by its id alone, until the process says that it needs the tools. */
+      readonly lists: readonly (readonly [server: string, id: number, tools?: readonly Tool[]])[];
+    };
+
+/** A `PreparedScript` as plain data. */
+export interface Prepared {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly code: string;
+  readonly mentions: readonly Partial<ToolName>[];
+  readonly handlesErrors: boolean;
+  readonly scope?: string;
+  readonly segments: readonly Segment[];
+  readonly resultsRead: readonly (readonly [line: number, tools: readonly ToolName[]])[];
+}
+
+/** A file that a module's file imports. */
+export interface RelativeImport {
+  readonly specifier: string;
+  /** The paths that it may stand for, best first, relative to the same folder as the importing file. */
+  readonly candidates: readonly string[];
+}
+
+/** The answer to each kind of request. */
+export interface Replies {
+  readonly prepare: Prepared;
+  readonly imports: readonly RelativeImport[];
+  readonly check: Verdict | "needs tools";
+}
+
+/** What the process sends. After `failure` it is not used again. */
+export type Message = "ready" | { readonly reply: Replies[keyof Replies] } | { readonly failure: string };
+
+/** A script that gave no code. */
+export function unprepared(diagnostics: readonly Diagnostic[]): Prepared {
+  return { diagnostics, code: "", mentions: [], handlesErrors: false, segments: [], resultsRead: [] };
+}
+
+/** The finding for a script that the parser cannot get through. */
+export const TOO_COMPLEX: Diagnostic = {
+  severity: "error",
+  line: 1,
+  column: 1,
+  message: "The script is nested too deeply to be read. Split its longest expression into statements.",
+};

@@ -1,0 +1,76 @@
+import { TypecallError } from "@typecall/core";
+import { Child, type Loss } from "./child.js";
+import type { Replies, Request } from "./protocol.js";
+
+const START_TIMEOUT_MS = 30_000;
+
+/** The error for a request that got no reply. */
+export class CheckerFailure extends TypecallError {
+  readonly loss: Loss;
+
+  constructor(loss: Loss) {
+    super("checker_failed", `The checker failed: ${loss.detail}. Nothing was run; send the script again.`);
+    this.loss = loss;
+  }
+}
+
+/** Feeds requests to the compiler's process one at a time, and replaces the process when it is lost. */
+export class Queue {
+  readonly #timeoutMs: number;
+  readonly #maxQueued: number;
+  #child = new Child();
+  #last: Promise<unknown> = Promise.resolve();
+  #length = 0;
+  #isClosed = false;
+
+  constructor(timeoutMs: number, maxQueued: number) {
+    this.#timeoutMs = timeoutMs;
+    this.#maxQueued = maxQueued;
+  }
+
+  /** Rejects with `checker_failed`, `busy`, `closed` or the signal's reason. */
+  async send<Kind extends Request["kind"]>(
+    request: Request & { readonly kind: Kind },
+    signal?: AbortSignal,
+  ): Promise<Replies[Kind]> {
+    signal?.throwIfAborted();
+    if (this.#length >= this.#maxQueued) {
+      throw new TypecallError(
+        "busy",
+        `${this.#maxQueued} scripts are already waiting for the checker. Try again shortly.`,
+      );
+    }
+    this.#length++;
+    const turn = this.#last.then(() => this.#deliver(request, signal)).finally(() => this.#length--);
+    // Its own caller handles a request's failure; the next request only waits for its end.
+    this.#last = turn.catch(() => {});
+    // The process answers each kind of request with that kind's reply.
+    return (await (signal === undefined ? turn : untilAborted(turn, signal))) as Replies[Kind];
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#child.close();
+  }
+
+  async #deliver(request: Request, signal: AbortSignal | undefined): Promise<unknown> {
+    for (let attempt = 1; ; attempt++) {
+      signal?.throwIfAborted();
+      if (this.#isClosed)
+        throw new TypecallError("closed", "The compiler is closed. Create another with createCompiler().");
+      if (this.#child.isLost) this.#child = new Child();
+      const outcome = await this.#child.ask(request, this.#timeoutMs, START_TIMEOUT_MS);
+      if ("reply" in outcome) return outcome.reply;
+      // A process that died may have done so for reasons of its own; one that hung would likely hang again.
+      if (!this.#isClosed && (outcome.cause === "hung" || attempt === 2)) throw new CheckerFailure(outcome);
+    }
+  }
+}
+
+function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener("abort", abort, { once: true });
+    void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}

@@ -1,0 +1,127 @@
+import type { Diagnostic, Tool, Verdict } from "@typecall/core";
+import { parseSync } from "oxc-parser";
+import { check } from "../check/check.js";
+import { bounded } from "../check/findings.js";
+import { type Code, emit } from "../emit/code.js";
+import { Flow } from "../flow/flow.js";
+import { handlesErrors, mentionsOf, resultsRead } from "../flow/mentions.js";
+import { readScope, writeUntypedScope } from "../flow/session-scope.js";
+import {
+  candidatesFor,
+  type Program,
+  readModule,
+  readScript,
+  relativeSpecifiers,
+} from "../syntax/program.js";
+import { TypeChecker } from "../typescript/type-checker.js";
+import {
+  type Prepared,
+  type Replies,
+  type Request,
+  type Script,
+  TOO_COMPLEX,
+  unprepared,
+} from "./protocol.js";
+
+const MAX_KEPT_PROGRAMS = 4;
+const MAX_KEPT_TOOLS = 8000;
+
+/** Answers the requests of one compiler. */
+export class Service {
+  readonly checker: TypeChecker = new TypeChecker();
+  readonly #programs = new Map<number, Program>();
+  /** Least recently used first. */
+  readonly #lists = new Map<number, readonly Tool[]>();
+  #toolCount = 0;
+
+  answer(request: Request): Replies[keyof Replies] {
+    try {
+      if (request.kind === "prepare") return this.#prepare(request.script);
+      if (request.kind === "check") return this.#check(request);
+      const { file, text } = request;
+      return relativeSpecifiers(text, file).map((specifier) => ({
+        specifier,
+        candidates: candidatesFor(specifier, file),
+      }));
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      if (request.kind === "imports") return [];
+      return request.kind === "prepare" ? unprepared([TOO_COMPLEX]) : { diagnostics: [TOO_COMPLEX] };
+    }
+  }
+
+  #read({ id, source, session }: Script): Program {
+    const program =
+      this.#programs.get(id) ??
+      (typeof source === "string" ? readScript(source, session !== undefined) : readModule(source));
+    this.#programs.set(id, program);
+    for (const old of this.#programs.keys())
+      if (this.#programs.size > MAX_KEPT_PROGRAMS) this.#programs.delete(old);
+    return program;
+  }
+
+  #prepare(script: Script): Prepared {
+    const { session } = script;
+    const program = this.#read(script);
+    if (program.errors.length > 0) return unprepared(bounded(program.errors));
+    const code = emit(program, session === undefined ? "run" : "session");
+    const faults = program.units.some(({ source }) => source.isDoubtful) ? findSyntaxErrors(code) : [];
+    if (faults.length > 0) return unprepared(bounded(faults));
+    const flow = new Flow(program, session && { inherit: (heap) => readScope(session.scope, heap) });
+    return {
+      diagnostics: [],
+      code: code.text,
+      segments: code.segments,
+      mentions: mentionsOf(flow),
+      handlesErrors: handlesErrors(flow),
+      resultsRead: resultsRead(flow),
+      ...(session && { scope: writeUntypedScope(flow) }),
+    };
+  }
+
+  #check({ script, servers, lists }: Request & { readonly kind: "check" }): Verdict | "needs tools" {
+    const tools = new Map<string, readonly Tool[]>();
+    for (const [server, id, sent] of lists) {
+      const kept = this.#lists.get(id);
+      const list = kept ?? sent;
+      if (list === undefined) return "needs tools";
+      if (kept === undefined) this.#toolCount += list.length + 1;
+      this.#lists.delete(id);
+      this.#lists.set(id, list);
+      tools.set(server, list);
+    }
+    for (const [id, list] of this.#lists) {
+      if (this.#toolCount <= MAX_KEPT_TOOLS || this.#lists.size <= lists.length) break;
+      this.#toolCount -= list.length + 1;
+      this.#lists.delete(id);
+    }
+    const program = this.#read(script);
+    this.#programs.delete(script.id);
+    const inputSchema = typeof script.source === "string" ? undefined : script.source.inputSchema;
+    return check(program, {
+      scope: { servers, tools },
+      session: script.session,
+      inputSchema,
+      checker: this.checker,
+    });
+  }
+}
+
+/** Reads the emitted code as JavaScript, to tell a real syntax error from a rule of TypeScript's. */
+function findSyntaxErrors({ text, segments }: Code): Diagnostic[] {
+  const { errors } = parseSync("code.js", text, { sourceType: "script", showSemanticErrors: true });
+  return errors.slice(0, 1).map(({ message, labels }) => {
+    const line = text.slice(0, labels[0]?.start ?? 0).split("\n").length;
+    const {
+      firstLine = 1,
+      lineCount = 1,
+      file,
+    } = segments.findLast((segment) => segment.firstLine <= line) ?? {};
+    const place = {
+      line: Math.min(line - firstLine + 1, lineCount),
+      column: 1,
+      ...(file !== undefined && { file }),
+    };
+    return { severity: "error", ...place, message: `Syntax error: ${message.replace(/\.$/, "")}.` };
+  });
+}

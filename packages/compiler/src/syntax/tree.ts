@@ -1,0 +1,178 @@
+import {
+  type ArrowFunctionExpression,
+  type Node,
+  type Function as PlainFunction,
+  visitorKeys,
+} from "oxc-parser";
+
+export type { Node };
+
+/** Any function that has a body. */
+export type FunctionNode = PlainFunction | ArrowFunctionExpression;
+
+/** The node of one `type`. */
+export type NodeOf<Type extends Node["type"]> = Node & { readonly type: Type };
+
+const TYPE_KEYS = new Set([
+  "typeAnnotation",
+  "typeParameters",
+  "typeArguments",
+  "returnType",
+  "superTypeArguments",
+  "implements",
+]);
+
+const VALUE_KEYS = new Map(
+  Object.entries(visitorKeys).map(([type, keys]) => [type, keys.filter((key) => !TYPE_KEYS.has(key))]),
+);
+
+const TYPE_ONLY = new Set([
+  "TSInterfaceDeclaration",
+  "TSTypeAliasDeclaration",
+  "TSDeclareFunction",
+  "TSIndexSignature",
+  "TSAbstractMethodDefinition",
+  "TSAbstractPropertyDefinition",
+  "TSAbstractAccessorProperty",
+]);
+
+/** Whether `node` means nothing at run time. */
+export function isTypeOnly(node: Node): boolean {
+  if (TYPE_ONLY.has(node.type) || ("declare" in node && node.declare === true)) return true;
+  if (node.type === "MethodDefinition") return node.value.body === null;
+  if (node.type === "ImportDeclaration") return node.importKind === "type";
+  if (node.type === "ExportNamedDeclaration" || node.type === "ExportDefaultDeclaration") {
+    return node.exportKind === "type" || (node.declaration !== null && isTypeOnly(node.declaration));
+  }
+  return node.type === "ExportAllDeclaration" && node.exportKind === "type";
+}
+
+/** The children of `node` that exist at run time, in the order of the text. */
+export function childrenOf(node: Node): Node[] {
+  if (isTypeOnly(node)) return [];
+  // The parser's own table says which keys hold nodes.
+  const fields = node as unknown as Record<string, Node | (Node | null)[] | null | undefined>;
+  const children: Node[] = [];
+  for (const key of VALUE_KEYS.get(node.type) ?? []) {
+    const field = fields[key];
+    if (Array.isArray(field)) {
+      for (const child of field) if (child !== null) children.push(child);
+    } else if (field != null) children.push(field);
+  }
+  return children;
+}
+
+/** Lists `roots` and all below them, parents first, and sets each node's `parent`. */
+export function linkNodes(roots: readonly Node[]): Node[] {
+  const nodes: Node[] = [];
+  const pending = roots.toReversed();
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    nodes.push(node);
+    for (const child of childrenOf(node).reverse()) {
+      child.parent = node;
+      pending.push(child);
+    }
+  }
+  return nodes;
+}
+
+type Wrapper = NodeOf<
+  | "ParenthesizedExpression"
+  | "ChainExpression"
+  | "TSAsExpression"
+  | "TSSatisfiesExpression"
+  | "TSNonNullExpression"
+  | "TSTypeAssertion"
+  | "TSInstantiationExpression"
+>;
+
+const WRAPPERS = new Set([
+  "ParenthesizedExpression",
+  "ChainExpression",
+  "TSAsExpression",
+  "TSSatisfiesExpression",
+  "TSNonNullExpression",
+  "TSTypeAssertion",
+  "TSInstantiationExpression",
+]);
+
+function isWrapper(node: Node): node is Wrapper {
+  return WRAPPERS.has(node.type);
+}
+
+/** The expression inside any parentheses and casts. */
+export function unwrap(node: Node): Node {
+  let inner = node;
+  while (isWrapper(inner)) inner = inner.expression;
+  return inner;
+}
+
+/** The outermost parentheses or cast around `node`, or `node` itself. */
+export function outermost(node: Node): Node {
+  let outer = node;
+  while (outer.parent != null && isWrapper(outer.parent)) outer = outer.parent;
+  return outer;
+}
+
+/** Whether `node` is a function of any kind. */
+export function isFunction(node: Node): node is FunctionNode {
+  return (
+    node.type === "ArrowFunctionExpression" ||
+    node.type === "FunctionExpression" ||
+    node.type === "FunctionDeclaration"
+  );
+}
+
+/** The nearest function or class body around `node`: what decides when it runs. */
+export function ownerOf(node: Node): Node | undefined {
+  let owner = node.parent;
+  while (owner != null && !isFunction(owner) && owner.type !== "ClassBody") owner = owner.parent;
+  return owner ?? undefined;
+}
+
+/** The name that a key or member stands for, when the text alone decides it. */
+export function keyName(key: Node, computed: boolean): string | undefined {
+  const inner = unwrap(key);
+  if (inner.type === "Identifier") return computed ? undefined : inner.name;
+  if (inner.type === "PrivateIdentifier") return `#${inner.name}`;
+  if (inner.type === "Literal") return String(inner.value);
+  if (inner.type === "TemplateLiteral" && inner.expressions.length === 0) {
+    return inner.quasis[0]?.value.cooked ?? undefined;
+  }
+  return undefined;
+}
+
+/** `a.b.c` as text, for a chain of plain names. */
+export function dottedName(node: Node): string | undefined {
+  const inner = unwrap(node);
+  if (inner.type === "Identifier") return inner.name;
+  if (inner.type !== "MemberExpression") return undefined;
+  const name = keyName(inner.property, inner.computed);
+  const owner = name === undefined ? undefined : dottedName(inner.object);
+  return owner === undefined ? undefined : `${owner}.${name}`;
+}
+
+/** The names and members that a pattern stores into. */
+export function targetsOf(pattern: Node | null): Node[] {
+  if (pattern === null) return [];
+  const node = unwrap(pattern);
+  switch (node.type) {
+    case "ObjectPattern":
+      return node.properties.flatMap((part) => targetsOf(part.type === "Property" ? part.value : part));
+    case "ArrayPattern":
+      return node.elements.flatMap(targetsOf);
+    case "AssignmentPattern":
+      return targetsOf(node.left);
+    case "RestElement":
+      return targetsOf(node.argument);
+    case "TSParameterProperty":
+      return targetsOf(node.parameter);
+    default:
+      return [node];
+  }
+}
+
+/** A function's parameters, without TypeScript's `this`. */
+export function parametersOf(node: FunctionNode): Node[] {
+  return node.params.filter((param) => param.type !== "Identifier" || param.name !== "this");
+}

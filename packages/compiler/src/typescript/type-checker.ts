@@ -1,0 +1,81 @@
+import { createFileSystem, createFileSystemLayer } from "typescript/fs";
+import { API, type Diagnostic, ScriptTarget, type Snapshot } from "typescript/sync";
+import { libraryFiles } from "./library.js";
+
+const SCRIPT = "/script.ts";
+const TOOLS = "/tools.d.ts";
+
+/** "Property does not exist", with and without a suggestion. No other finding says that a script will fail. */
+const MISSING_MEMBER = new Set([2339, 2551]);
+
+/** A member that TypeScript does not find on a type. */
+export interface MissingMember {
+  readonly type: string;
+  readonly nearest: string | undefined;
+}
+
+/** TypeScript's native checker, kept warm. Its methods block, and throw if its process has died. */
+export class TypeChecker {
+  #api: API | undefined;
+  #base: Snapshot | undefined;
+
+  /** Starts the process and loads the libraries, if that has not happened yet. */
+  warm(): Snapshot {
+    if (this.#base !== undefined) return this.#base;
+    const files: [string, string][] = [...libraryFiles(), [TOOLS, ""], [SCRIPT, ""]];
+    this.#api = new API({ cwd: import.meta.dirname });
+    this.#base = this.#api.createSnapshot({
+      fileSystem: createFileSystem(files),
+      createPrograms: [
+        {
+          rootFiles: files.map(([path]) => path),
+          compilerOptions: { noLib: true, types: [], strict: false, target: ScriptTarget.ESNext },
+        },
+      ],
+    });
+    return this.#base;
+  }
+
+  /** Everything that TypeScript finds in a script, or in the declarations beside it. */
+  diagnose(
+    script: string,
+    declarations: string,
+    file: "script" | "declarations" = "script",
+  ): readonly Diagnostic[] {
+    const fileSystem = createFileSystemLayer([
+      [TOOLS, declarations],
+      [SCRIPT, script],
+    ]);
+    const snapshot = this.warm().update({ fileSystem, ensurePrograms: true });
+    try {
+      const program = snapshot.getProjects()[0]?.program;
+      if (program === undefined) throw new Error("TypeScript made no program.");
+      if (file === "script") return program.getSemanticDiagnostics(SCRIPT);
+      return [...program.getSyntacticDiagnostics(TOOLS), ...program.getSemanticDiagnostics(TOOLS)];
+    } finally {
+      snapshot.dispose();
+    }
+  }
+
+  /** The members that a script reads and TypeScript does not find, by the offset of their names. */
+  missingMembers(script: string, declarations: string): Map<number, MissingMember> {
+    const missing = new Map<number, MissingMember>();
+    for (const { code, pos, text } of this.diagnose(script, declarations)) {
+      // The API gives a finding's details only as text, in English unless it is asked otherwise.
+      const [, type, nearest] = /on type '(.*?)'\.(?: Did you mean '(.*)'\?)?$/m.exec(text) ?? [];
+      if (
+        !MISSING_MEMBER.has(code) ||
+        type === undefined ||
+        /^(?:unknown|never|object|\{\}|Typecall\w*Tools?\b.*)$/.test(type)
+      )
+        continue;
+      missing.set(pos, { type, nearest });
+    }
+    return missing;
+  }
+
+  close(): void {
+    this.#api?.close();
+    this.#api = this.#base = undefined;
+  }
+}

@@ -1,0 +1,4 @@
+import { createCompiler } from "@typecall/compiler";
+import { describeCompiler } from "@typecall/core/testing";
+
+describeCompiler(createCompiler);
