@@ -88,7 +88,8 @@ export function inspect(root: unknown, maxValues: number): string {
     if (value instanceof RegExp) return String(value);
     if (value instanceof Error) return showError(value, depth);
     if (value instanceof Promise) return "Promise { <not awaited> }";
-    if (value instanceof URL) return `URL { href: ${quote(value.href)} }`;
+    // In a session, `URL` may be a script's own variable.
+    if (tagOf(value) === "URL" && "href" in value) return `URL { href: ${show(value.href)} }`;
     const prototype: unknown = Object.getPrototypeOf(value);
     if (prototype === null) return layOut("[Object: null prototype] {", fields(value), "}", depth);
     if (prototype === Object.prototype) return layOut("{", fields(value), "}", depth);

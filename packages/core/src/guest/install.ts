@@ -100,7 +100,10 @@ class Realm implements Guest {
     this.#data = context;
     this.#phase = { name: "running" };
     this.#run(code, this.#frames.nameJob(), undefined, this.#context).then(
-      (value) => this.#encode(value, new WeakMap()),
+      (value) => {
+        this.#timers.markActivity();
+        this.#encode(value, new WeakMap());
+      },
       (thrown: unknown) => this.crashed(thrown),
     );
   }
@@ -168,7 +171,6 @@ class Realm implements Guest {
     encodeValue(value, drained).then(
       (json) => {
         if (this.#phase.name === "threw") return;
-        this.#timers.markActivity();
         this.#phase = {
           name: "returned",
           json,

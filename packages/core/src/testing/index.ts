@@ -1,2 +1,3 @@
 export { describeCompiler } from "./compiler.js";
+export { describeExecutor, type ExecutorSuiteOptions } from "./executor.js";
 export { describeToolSource } from "./tool-source.js";

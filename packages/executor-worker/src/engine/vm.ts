@@ -37,6 +37,7 @@ export class Vm {
   readonly #wasm: QuickJsExports;
   #bytes: Buffer;
   #entry = 0;
+  #fatal: Handle | undefined;
 
   /** Without an image, the instance is blank until {@link boot}. */
   constructor(module: WasmModule, image?: Image) {
@@ -132,6 +133,12 @@ export class Vm {
     return primitive;
   }
 
+  /** The line of the job's code that is running, or that ran out of memory. */
+  line(): number | undefined {
+    const line = this.enter(Entry.line, this.#fatal);
+    return typeof line === "number" ? line : undefined;
+  }
+
   /** Runs promise jobs until none is left. */
   drain(): void {
     while (this.#wasm.qjs_is_job_pending()) {
@@ -166,7 +173,10 @@ export class Vm {
   #uncaught(isRepeat: boolean): void {
     const thrown = this.#wasm.qjs_get_exception();
     // Interrupts go through the host, so the only error that a script cannot catch is a lack of memory.
-    if (this.#wasm.qjs_is_uncatchable_error(thrown)) this.#outOfMemory();
+    if (this.#wasm.qjs_is_uncatchable_error(thrown)) {
+      this.#fatal = { pointer: thrown };
+      this.#outOfMemory();
+    }
     if (isRepeat) throw new RangeError("The guest has no stack left to report an error.");
     this.enter(Entry.crashed, { pointer: thrown });
   }

@@ -83,7 +83,7 @@ function enter(entry: number, first: unknown, second: unknown, third: unknown): 
     case Entry.idle:
       return idle();
     default:
-      return guest.lineOf(plainStack());
+      return guest.lineOf(first instanceof Error ? String(first.stack) : plainStack());
   }
 }
 

@@ -21,6 +21,7 @@ const KILL_AFTER_MS = 200;
 const RETIRE_AFTER_MS = 5000;
 /** The threads that the pool adds for mere load, and keeps. */
 const USUAL_THREADS = Math.min(Math.max(availableParallelism(), 2), 4);
+const TURN_ENDS = new Set(["ready", "waiting", "parked", "done"]);
 
 type Setup = Omit<WorkerSetup, "signals">;
 type PoolLimits = { readonly maxWorkers: number; readonly maxJobs: number };
@@ -140,11 +141,10 @@ export class Pool {
 
   #report(thread: Thread, report: Report): void {
     const { task } = thread;
-    const endsTurn = ["ready", "waiting", "parked", "done"].includes(report.type);
-    if (endsTurn && thread.state === "ending") return;
-    if (endsTurn) thread.state = "idle";
+    if (task !== undefined) this.#tell(thread, task, report);
+    if (!TURN_ENDS.has(report.type) || thread.state === "ending") return;
+    thread.state = "idle";
     if (task === undefined) this.#schedule();
-    else if (!endsTurn) this.#tell(thread, task, report);
     else if (report.type === "done") this.#finish(task, report.completion);
     else if (task.stoppedAtMs !== undefined) this.#abandon(task, STOPPED);
     else if (report.type === "parked") {

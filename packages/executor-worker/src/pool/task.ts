@@ -13,6 +13,7 @@ export class Task {
   readonly #listener: ExecutionListener;
   #answers: [number, Answer][] = [];
   #hasStarted = false;
+  #answersSent = 0;
   #resolve: (completion: Completion) => void = () => {};
 
   constructor(job: Job, listener: ExecutionListener) {
@@ -38,6 +39,7 @@ export class Task {
       return { type: "start", job: this.job };
     }
     const [answers, parked] = [this.#answers, this.parked];
+    this.#answersSent += answers.length;
     this.#answers = [];
     this.parked = undefined;
     return parked === undefined ? { type: "answer", answers } : { type: "answer", answers, parked };
@@ -53,6 +55,7 @@ export class Task {
     else if (this.stoppedAtMs !== undefined) return;
     else if (report.type === "request") listener.request(report.id, report.request);
     else if (report.type === "cancel") listener.cancel(report.id);
+    else if (report.type === "waiting") listener.idle(this.#answersSent);
   }
 
   finish(completion: Completion): void {

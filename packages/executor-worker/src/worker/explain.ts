@@ -74,6 +74,8 @@ export class Explainer {
 
   /** `builtIn` names the built-in function that threw, and is empty if the script's own code did. */
   explain(original: string, position: Position | undefined, builtIn: string): Explanation {
+    const isOwn = ["'", '"'].some((mark) => this.#code.includes(`Error(${mark}${original}${mark}`));
+    if (isOwn) return { message: original };
     const rule = REWORDINGS.find(([pattern]) => pattern.test(original));
     const message = rule === undefined ? original : original.replace(...rule);
     if (builtIn === "parse") return { message: `${message}: the text is not valid JSON` };
@@ -92,12 +94,28 @@ export class Explainer {
     return explanation;
   }
 
-  #locate(message: string, { line, column }: Position): Explanation {
-    this.#nodes ??= parse(this.#code);
+  /** The line that a busy script is on. A loop that names no variable has no position of its own. */
+  busyLine(line: number): number {
+    const at = this.#offset({ line, column: 1 });
+    const nodes = (this.#nodes ??= parse(this.#code));
+    const isLoop = (node: AnyNode): boolean => /^(?:For|While|DoWhile)Statement$/.test(node.type);
+    const loop = nodes.find((node) => node.start >= at && isLoop(node));
+    const isBare = !nodes.some(
+      (node) => loop && node.type === "Identifier" && node.start > loop.start && node.end <= loop.end,
+    );
+    return (isBare ? loop?.loc?.start.line : undefined) ?? line;
+  }
+
+  #offset({ line, column }: Position): number {
     const before = this.#code.split("\n", line);
     // QuickJS counts columns in UTF-8 bytes.
     const head = Buffer.from(before.pop() ?? "").toString("utf8", 0, Math.max(column - 1, 0));
-    const at = before.reduce((offset, text) => offset + text.length + 1, head.length);
+    return before.reduce((offset, text) => offset + text.length + 1, head.length);
+  }
+
+  #locate(message: string, position: Position): Explanation {
+    this.#nodes ??= parse(this.#code);
+    const at = this.#offset(position);
     const containing = this.#nodes.filter((node) => node.start <= at && at < node.end).reverse();
     const body = containing.findIndex((node) => node.type.includes("Function") && node.start < at);
     const around = body === -1 ? containing : containing.slice(0, body);
@@ -125,11 +143,17 @@ export class Explainer {
   }
 
   #call(message: string, at: number, around: readonly AnyNode[]): Explanation {
-    const type = message.endsWith("function") ? "CallExpression" : "NewExpression";
     const calls = around
-      .filter((node): node is CallExpression | NewExpression => node.type === type)
       .filter(
-        ({ callee }) => callee.type !== "MemberExpression" || callee.computed || at >= callee.object.end,
+        (node): node is CallExpression | NewExpression =>
+          node.type === "CallExpression" || node.type === "NewExpression",
+      )
+      .filter(
+        ({ type, callee }) =>
+          type === "NewExpression" ||
+          callee.type !== "MemberExpression" ||
+          callee.computed ||
+          at >= callee.object.end,
       )
       .filter(({ callee }) => !isBuiltIn(this.#text(callee)))
       .slice(0, 3);
@@ -138,7 +162,8 @@ export class Explainer {
     if (first === undefined) return { message: `The value that was called is ${message}` };
     const doubt = others.length === 0 ? "" : ` (or else ${others.join(" or ")} is not)`;
     const keys = callees.map((callee) => this.#keyOf(callee));
-    return { message: `${first} is ${message}${doubt}`, line: callees[0]?.loc?.end.line, keys };
+    const kind = calls[0]?.type === "NewExpression" ? "constructor" : "function";
+    return { message: `${first} is not a ${kind}${doubt}`, line: callees[0]?.loc?.end.line, keys };
   }
 
   #access(message: string, property: string, after: readonly AnyNode[]): Explanation {

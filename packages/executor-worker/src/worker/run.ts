@@ -6,12 +6,15 @@ import type { Vm, VmHost } from "../engine/vm.js";
 import { Halt, outOfMemory, outOfTime, STACK_OVERFLOW, STOPPED } from "../failures.js";
 import { type Answers, nowMs, type Report, type Signals } from "../protocol.js";
 import { Clock, type ClockState, createClockState } from "./clock.js";
+import { Explainer } from "./explain.js";
 import { createHostFunctions, type HostFunctions, type Scene } from "./host-functions.js";
 import { createOutboxState, Outbox, type OutboxState } from "./outbox.js";
 import { zoneOf } from "./zone.js";
 
 const MB = 2 ** 20;
 const MAX_VALUE_MB = 64;
+/** How long a worker may look for the line of a failure before the pool ends it. */
+const HALT_MS = 2000;
 /** Memory that is free inside the instance still costs the host, so its whole size has a limit too. */
 const FRAGMENTATION = { factor: 2, slackBytes: 16 * MB };
 
@@ -158,8 +161,11 @@ export class Run implements VmHost {
     this.#isHalting = true;
     try {
       this.#vm.limitMemory(Infinity);
-      const line = this.#vm.enter(Entry.line);
-      return new Halt(typeof line === "number" ? { ...failure, line } : failure);
+      this.#place.signals.deadlineMs = nowMs() + HALT_MS;
+      const line = this.#vm.line();
+      if (line === undefined) return new Halt(failure);
+      const isBusy = failure.code === "timeout";
+      return new Halt({ ...failure, line: isBusy ? new Explainer(this.#state.code).busyLine(line) : line });
     } catch {
       // The failure stands without its line.
       return new Halt(failure);
