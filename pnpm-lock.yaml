@@ -50,6 +50,9 @@ importers:
       '@typecall/catalog':
         specifier: workspace:^
         version: link:../../packages/catalog
+      '@typecall/compiler':
+        specifier: workspace:^
+        version: link:../../packages/compiler
       '@typecall/core':
         specifier: workspace:^
         version: link:../../packages/core

@@ -44,11 +44,6 @@ async function openJournal(_settings: Settings, _host: Host): Promise<Journal> {
   return createMemoryJournal();
 }
 
-async function openCompiler(): Promise<Compiler> {
-  const specifier = "@typecall/compiler";
-  return ((await import(specifier)) as { createCompiler: () => Compiler }).createCompiler();
-}
-
 /** Wires the parts together, and starts none of them. Throws `invalid_options` or `invalid_tool`. */
 export function assemble(settings: Settings, host: Host, options: AssemblyOptions = {}): Assembly {
   const { tools = [], sources = [], embed, roots } = options;
@@ -58,7 +53,7 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
     ...statePaths(host),
     ...(roots && { roots }),
   });
-  const compiler = lazyCompiler(openCompiler);
+  const compiler = lazyCompiler(async () => (await import("@typecall/compiler")).createCompiler());
   const executor = lazyExecutor(() => createWorkerExecutor());
   const journal = options.journal ?? lazyJournal(() => openJournal(settings, host));
   const store = shapeStore(journal);
