@@ -11,3 +11,9 @@ ignoredBuiltDependencies:
 overrides:
   # knip's default release of this needs Node 22.
   strip-json-comments: 5.0.3
+
+packageExtensions:
+  # It parses through TypeScript's JavaScript API, which version 7 no longer has.
+  dependency-cruiser:
+    dependencies:
+      typescript: 6.0.3

@@ -1,0 +1,30 @@
+import { readFileSync } from "node:fs";
+
+const root = JSON.parse(readFileSync(new URL("package.json", import.meta.url), "utf8"));
+
+const workspace = {
+  // Tests start their fixtures as processes, and src/build/ runs from dist/ as part of a build.
+  entry: ["test/**/fixtures/**/*.{js,mjs,cjs,ts}", "src/build/*.ts"],
+};
+
+export default {
+  // A declaration file has to be able to name the types that an export refers to.
+  ignoreExportsUsedInFile: { interface: true, type: true },
+  // An optional peer is imported by the one subpath that needs it.
+  exclude: ["optionalPeerDependencies"],
+  workspaces: {
+    ".": {
+      entry: ["scripts/*.mjs", "bench/{cases,contenders}/*.mjs", "examples/**"],
+      ignoreDependencies: [
+        // `pnpm sync` copies these from the packages.
+        ...Object.keys({ ...root.dependencies, ...root.optionalDependencies }),
+        // The scripts start these.
+        "@arethetypeswrong/cli",
+        "publint",
+        "turbo",
+      ],
+    },
+    "packages/*": workspace,
+    "apps/*": workspace,
+  },
+};

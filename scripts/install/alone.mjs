@@ -1,0 +1,43 @@
+import { commandsOf, tarballOf } from "../lib/workspace.mjs";
+
+/** @import { Package } from "../lib/workspace.mjs" */
+/** @import { Project } from "./project.mjs" */
+
+/** @type {(item: Package, subpaths: string[]) => string} */
+function importAll({ name, manifest }, subpaths) {
+  const imports = subpaths.map((subpath) => {
+    const target = manifest.exports?.[subpath];
+    const isJson = typeof target === "string" && target.endsWith(".json");
+    return `import "${name}${subpath.slice(1)}"${isJson ? ' with { type: "json" }' : ""};`;
+  });
+  return imports.join("\n");
+}
+
+/**
+ * Installs one package so that it sees only what it declares, and imports it. The main entry and the commands
+ * must work without the optional peers; other subpaths may need them.
+ *
+ * @type {(project: Project, item: Package, all: Package[]) => Promise<void>}
+ */
+export async function checkAlone(project, item, all) {
+  const settings = {
+    // npm would hoist the dependencies' own dependencies, which hides a missing declaration.
+    hoist: false,
+    engineStrict: true,
+    overrides: Object.fromEntries(all.map((sibling) => [sibling.name, `file:${tarballOf(sibling)}`])),
+  };
+  project.write("pnpm-workspace.yaml", JSON.stringify(settings));
+  await project.pnpmAdd([tarballOf(item)]);
+
+  const subpaths = Object.keys(item.manifest.exports ?? {});
+  if (subpaths.includes(".")) await project.runModule("main.mjs", importAll(item, ["."]));
+  for (const [command] of commandsOf(item)) await project.run([command, "--help"]);
+
+  const others = subpaths.filter((subpath) => subpath !== ".");
+  if (others.length === 0) return;
+  const peers = Object.entries(item.manifest.peerDependencies ?? {}).map(
+    ([name, range]) => `${name}@${range}`,
+  );
+  if (peers.length > 0) await project.pnpmAdd(peers);
+  await project.runModule("subpaths.mjs", importAll(item, others));
+}

@@ -1,0 +1,46 @@
+import { execFile, spawnSync } from "node:child_process";
+import { ROOT } from "./workspace.mjs";
+
+/** @typedef {readonly [program: string, ...args: string[]]} Command */
+/** @typedef {{ cwd?: string, env?: NodeJS.ProcessEnv, timeoutMs?: number }} CommandOptions */
+
+/**
+ * Addresses the pnpm that started this script, which under `npx` need not be on the PATH.
+ *
+ * @type {(...args: string[]) => Command}
+ */
+export function pnpm(...args) {
+  const path = process.env.npm_execpath ?? "";
+  return /pnpm\.[cm]?js$/.test(path) ? [process.execPath, path, ...args] : ["pnpm", ...args];
+}
+
+/**
+ * Runs a command on this terminal. If it fails, this process ends with its exit code.
+ *
+ * @type {(command: Command, options?: Omit<CommandOptions, "timeoutMs">) => void}
+ */
+export function runOrExit([program, ...args], { cwd = ROOT, env = process.env } = {}) {
+  const { status, error } = spawnSync(program, args, { cwd, env, stdio: "inherit" });
+  if (error) console.error(`Could not start ${program}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * Runs a command without input and gives its stdout. Rejects, with all that it printed, if it fails or
+ * outlasts `timeoutMs` (ten minutes by default).
+ *
+ * @type {(command: Command, options?: CommandOptions) => Promise<string>}
+ */
+export function capture([program, ...args], { cwd = ROOT, env = process.env, timeoutMs = 600_000 } = {}) {
+  return new Promise((resolve, reject) => {
+    /** @type {import("node:child_process").ExecFileOptionsWithStringEncoding} */
+    const options = { cwd, env, timeout: timeoutMs, killSignal: "SIGKILL", maxBuffer: 2 ** 26 };
+    execFile(program, args, options, (error, stdout, stderr) => {
+      if (error === null) return resolve(stdout);
+      const ending = error.killed
+        ? `did not end in ${timeoutMs} ms`
+        : `failed (${error.code ?? error.signal})`;
+      reject(new Error(`\`${[program, ...args].join(" ")}\` ${ending}\n${stdout}${stderr}`.trimEnd()));
+    }).stdin?.end();
+  });
+}
