@@ -1,11 +1,20 @@
 import { contractHash, type Tool } from "@typecall/core";
 
+function hashOf(tools: readonly Tool[]): string {
+  try {
+    return contractHash(tools);
+  } catch {
+    // A schema nested past the stack cannot be hashed, and must not cost the other tools their catalog.
+    return contractHash(tools.map(({ server, name }) => ({ server, name, inputSchema: {} })));
+  }
+}
+
 /** The hash of one tool's id and declared schemas. */
 export function contractOf(tool: Tool): string {
-  return contractHash([tool]);
+  return hashOf([tool]);
 }
 
 /** Nine digits, which take three tokens, that change when the contract of any of `tools` does. */
 export function revisionOf(tools: readonly Tool[]): string {
-  return String(Number.parseInt(contractHash(tools).slice(0, 12), 16) % 1e9).padStart(9, "0");
+  return String(Number.parseInt(hashOf(tools).slice(0, 12), 16) % 1e9).padStart(9, "0");
 }

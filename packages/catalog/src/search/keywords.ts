@@ -6,9 +6,9 @@ const MAX_QUERY_TERMS = 200;
 /** In a longer query the other words carry the meaning, and an unknown one is usually a value. */
 const MAX_CORRECTED_WORDS = 3;
 
-const WEIGHTS: Readonly<Record<FieldName, number>> = { name: 2, server: 1, description: 1, parameters: 0.3 };
-const SATURATION = 1.2;
-const LENGTH_PENALTY = 0.75;
+const WEIGHTS: Readonly<Record<FieldName, number>> = { name: 3, server: 2, description: 1, parameters: 0.3 };
+const SATURATION = 1.6;
+const LENGTH_PENALTY = 0.6;
 const EXACT_WEIGHT = 0.25;
 const SINGLE_WEIGHT = 0.3;
 

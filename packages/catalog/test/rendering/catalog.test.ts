@@ -51,6 +51,12 @@ test("any budget holds, and any order gives the same bytes", () => {
   );
 });
 
+test("one absurd schema costs the others nothing", () => {
+  let deep = {};
+  for (let level = 0; level < 50_000; level++) deep = { items: deep };
+  expect(renderCatalog([...pool, tool("big", "deep", "", { deep })]).text).toContain("tools.zoo.do_0(");
+});
+
 test("refuses a budget that is no number", () => {
   expect(() => renderCatalog(pool, { tokens: Number.NaN })).toThrow("tokens is NaN");
 });

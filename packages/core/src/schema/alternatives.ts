@@ -1,7 +1,7 @@
 import type { Rule } from "./rule.js";
 
 const MAX_ALTERNATIVES = 256;
-const MAX_STEPS = 5000;
+const MAX_STEPS = 30_000;
 
 /** The rules that apply to one value. */
 export interface RuleSet {
@@ -56,7 +56,8 @@ export function alternativesOf(rules: RuleSet): RuleSet[] {
     const { decided, undecided } = item;
     const binding = withCertainParts(item.binding);
     const choice = binding.flatMap((rule) => rule.choices ?? []).find((each) => !decided.has(each));
-    if (choice === undefined || ++steps > MAX_STEPS) {
+    steps += binding.length;
+    if (choice === undefined || steps > MAX_STEPS) {
       const unreached = binding.flatMap((rule) => rule.choices ?? []).filter((each) => !decided.has(each));
       const seeds = [
         ...undecided,

@@ -8,6 +8,18 @@ export type ReadChild = (value: Json | undefined, ...path: readonly (string | nu
 const KINDS: readonly Kind[] = ["string", "number", "integer", "boolean", "null", "array", "object"];
 const UNENFORCED = ["format", "unevaluatedProperties", "unevaluatedItems", "minContains", "maxContains"];
 
+/** Keywords that are passed over unless their value has the right form. */
+const FORMS: readonly (readonly [readonly string[], (value: Json) => boolean])[] = [
+  [["allOf", "anyOf", "oneOf", "prefixItems", "enum"], (value) => isJsonArray(value) && value.length > 0],
+  [["properties", "patternProperties", "dependencies", "dependentRequired", "dependentSchemas"], isJsonObject],
+  [["required"], (value) => isJsonArray(value) && value.every((key) => typeof key === "string")],
+  [["pattern", "$ref"], (value) => typeof value === "string"],
+];
+
+function isMalformed(schema: JsonObject): boolean {
+  return FORMS.some(([keywords, hasForm]) => keywords.some((keyword) => schema[keyword] !== undefined && !hasForm(schema[keyword])));
+}
+
 function isKind(value: Json): value is Kind {
   return KINDS.some((kind) => kind === value);
 }
@@ -114,6 +126,7 @@ export function readKeywords(
   child: ReadChild,
   warn: (problem: string) => void,
 ): void {
+  if (isMalformed(schema)) rule.partial = true;
   readScalars(rule, schema, warn);
   readObject(rule, schema, child);
   readArray(rule, schema, child);

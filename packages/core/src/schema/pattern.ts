@@ -1,6 +1,7 @@
 import { type Context, createContext, Script } from "node:vm";
 
-const MAX_PATTERN_CHARS = 4000;
+/** Compiling a pattern cannot be interrupted, and its cost grows faster than its length. */
+const MAX_PATTERN_CHARS = 1000;
 const MAX_DIRECT_STEPS = 2_000_000;
 const TIMEOUT_MS = 25;
 /** One timeout may be a busy machine. */

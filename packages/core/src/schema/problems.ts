@@ -2,7 +2,7 @@ import type { Json } from "../json.js";
 import { isIdentifier } from "../tools/names.js";
 import { nearestName } from "../tools/nearest.js";
 import { withCertainParts } from "./alternatives.js";
-import type { Bound, Rule } from "./rule.js";
+import { type Bound, kindOf, type Rule } from "./rule.js";
 import { clip, preview } from "./wording.js";
 
 const MAX_LIST_CHARS = 400;
@@ -94,6 +94,13 @@ export function offered(rules: readonly Rule[]): {
 /** Says that `value` is none of what `rules` offer. */
 export function mismatch(path: Path, value: Json, rules: readonly Rule[]): string {
   const { words, values } = offered(rules);
+  const kinds = rules.length === 1 ? rules[0]?.kinds : undefined;
+  const isOfKind = (each: Json): boolean =>
+    kinds?.some((kind) => (kind === "integer" ? "number" : kind) === kindOf(each)) ?? true;
+  if (values.length > 0 && !values.some(isOfKind)) {
+    const kind = kinds?.map((each) => KIND_WORDS[each]).join(" or ");
+    return `${subject(path)} has no valid value: the tool's schema asks for ${kind} that is also ${words}. Leave it out.`;
+  }
   if (words === "") return `${subject(path)} is not allowed. Leave it out.`;
   const advice = value === null ? " If it is optional, leave it out." : suggestion(value, values);
   return `${subject(path)} must be ${words}, but is ${preview(value)}.${advice}`;

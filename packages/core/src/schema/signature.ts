@@ -1,3 +1,4 @@
+import { isJsonObject } from "../json.js";
 import { accessor } from "../tools/names.js";
 import type { Tool } from "../tools/tool.js";
 import { type Detail, type PrintedType, printType } from "./print-type.js";
@@ -71,6 +72,20 @@ function saysLittle({ members }: TypeNode, depth = 0): boolean {
   });
 }
 
+/** An empty `properties` is how servers say so. A schema without the keyword has left it unsaid. */
+function takesNothing({ inputSchema }: Tool, { members }: TypeNode): boolean {
+  if (!isJsonObject(inputSchema)) return false;
+  const isEmptyList =
+    inputSchema.properties !== undefined &&
+    !inputSchema.additionalProperties &&
+    !inputSchema.patternProperties;
+  return (
+    members?.every(
+      (member) => member.kind === "object" && member.fields.size === 0 && (isEmptyList || !member.extra),
+    ) ?? false
+  );
+}
+
 function summarise(tool: Tool, docs: keyof typeof ROOM): string {
   const text = (tool.description?.trim() || tool.title) ?? "";
   if (docs === "full") return oneLine(text, ROOM.full.description);
@@ -90,12 +105,7 @@ export function toolSignature(tool: Tool, options: SignatureOptions = {}): strin
   const taken = new Set(["Promise", "Object", "Array", "String", "Number", "Boolean", "Date", "Error"]);
   const args = inputType(tool.inputSchema).type;
   const input = fit(args, ROOM[docs].input, docs === "full", taken);
-  const takesNothing =
-    tool.inputSchema.additionalProperties !== true &&
-    args.members?.every(
-      (member) => member.kind === "object" && member.fields.size === 0 && !member.extra?.members,
-    );
-  const parameter = takesNothing ? "" : `args${mayOmitArguments(args) ? "?" : ""}: ${input.text}`;
+  const parameter = takesNothing(tool, args) ? "" : `args${mayOmitArguments(args) ? "?" : ""}: ${input.text}`;
 
   const declared = resultType(tool.outputSchema ?? true).type;
   const observed = saysLittle(declared) ? tool.observedSchema : undefined;

@@ -202,6 +202,7 @@ class Builder {
       ...all.flatMap((rule) => [...(rule.required ?? []), ...(rule.dependents?.keys() ?? [])]),
     ]);
     const required = new Set(rules.binding.flatMap((rule) => rule.required ?? []));
+    this.#work += (keys.size * all.length) / 10;
     const byKey = new Map<string, Field>();
     for (const key of [...keys].sort(compareText)) {
       const own = pick(rules, (rule) => rule.properties?.get(key));

@@ -55,7 +55,8 @@ export function describeField(rules: readonly Rule[], maxChars: number): string 
   for (const bound of ["minimum", "maximum", "maxItems"] as const) {
     const limit = first((rule) => rule.bounds?.get(bound));
     // Schema generators give every integer the limits of its machine type.
-    if (limit !== undefined && Math.abs(limit) < 2 ** 31 - 1) facts.push(`${bound.slice(0, 3)} ${limit}`);
+    if (limit !== undefined && Math.abs(limit) < 2 ** 31 - 1)
+      facts.push(`${bound.slice(0, 3)} ${limit}${bound === "maxItems" ? " items" : ""}`);
   }
   const fallback = first((rule) => rule.default);
   if (fallback !== undefined && !/default/i.test(description)) facts.push(`default ${preview(fallback, 40)}`);
