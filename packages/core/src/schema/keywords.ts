@@ -11,13 +11,18 @@ const UNENFORCED = ["format", "unevaluatedProperties", "unevaluatedItems", "minC
 /** Keywords that are passed over unless their value has the right form. */
 const FORMS: readonly (readonly [readonly string[], (value: Json) => boolean])[] = [
   [["allOf", "anyOf", "oneOf", "prefixItems", "enum"], (value) => isJsonArray(value) && value.length > 0],
-  [["properties", "patternProperties", "dependencies", "dependentRequired", "dependentSchemas"], isJsonObject],
+  [
+    ["properties", "patternProperties", "dependencies", "dependentRequired", "dependentSchemas"],
+    isJsonObject,
+  ],
   [["required"], (value) => isJsonArray(value) && value.every((key) => typeof key === "string")],
   [["pattern", "$ref"], (value) => typeof value === "string"],
 ];
 
 function isMalformed(schema: JsonObject): boolean {
-  return FORMS.some(([keywords, hasForm]) => keywords.some((keyword) => schema[keyword] !== undefined && !hasForm(schema[keyword])));
+  return FORMS.some(([keywords, hasForm]) =>
+    keywords.some((keyword) => schema[keyword] !== undefined && !hasForm(schema[keyword])),
+  );
 }
 
 function isKind(value: Json): value is Kind {

@@ -40,6 +40,11 @@ const INHERITED = new Set([
   "valueOf",
 ]);
 
+const ANY_OF_KIND: Readonly<Record<string, string>> = {
+  array: "readonly any[]",
+  object: "{ [key: string]: any }",
+};
+
 function isShort(type: TypeNode, nesting = 0): boolean {
   const members = type.members ?? [];
   if (members.length > 6 || nesting > 1) return false;
@@ -116,14 +121,11 @@ class Printer {
 
   #spell(type: TypeNode, depth: number): string[] {
     const { audience, detail } = this.#options;
-    if (type.members === undefined || (type.loose && audience === "results")) return ["any"];
+    if (type.members === undefined || (type.unstated && audience === "results")) return ["any"];
     const shown = type.members.slice(0, detail.members);
     const members = shown.map((member) => this.#member(member, depth));
-    if (type.loose && audience === "arguments") {
-      members.push("string", "number", "boolean", "null");
-      if (!shown.some((member) => member.kind === "array")) members.push("readonly any[]");
-      if (!shown.some((member) => member.kind === "object")) members.push("{ [key: string]: any }");
-    }
+    if (audience === "arguments")
+      members.push(...(type.unstated ?? []).map((kind) => ANY_OF_KIND[kind] ?? kind));
     const hidden = type.members.length - shown.length;
     return tidy(hidden > 0 ? [...members, `… ${hidden} more`] : members);
   }

@@ -44,8 +44,8 @@ export interface TypeNode {
   readonly id: string;
   /** Absent when the value is untyped; empty when no value fits. */
   members?: readonly Member[];
-  /** The schema describes an object or an array without ruling out the other kinds. */
-  loose?: true;
+  /** Kinds of which any value fits, because the schema describes an object or an array but gives no `type`. */
+  unstated?: readonly (typeof ALL_KINDS)[number][];
 }
 
 const UNTYPED: TypeNode = { id: "" };
@@ -163,7 +163,8 @@ class Builder {
         const isArray = binding.some((rule) => rule.items ?? rule.prefix);
         if (!isObject && !isArray) return;
         kinds = kinds.filter((kind) => (kind === "object" && isObject) || (kind === "array" && isArray));
-        type.loose = true;
+        const stated = kinds;
+        type.unstated = ALL_KINDS.filter((kind) => !stated.includes(kind) || type.unstated?.includes(kind));
       }
       members.push(...kinds.map((kind) => this.#member(kind, alternative)));
     }

@@ -1,6 +1,7 @@
 import { isJsonArray, isJsonObject, type Json, type JsonObject } from "../json.js";
 import type { Fault } from "./evaluate.js";
 import { type Path, undeclared } from "./problems.js";
+import { kindOf } from "./rule.js";
 import type { ObjectMember, TypeNode } from "./type-graph.js";
 
 const MAX_DEPTH = 200;
@@ -15,7 +16,7 @@ function isRuledOut({ fields }: ObjectMember, object: JsonObject): boolean {
 
 function visit(types: readonly TypeNode[], value: Json, path: Path, faults: Fault[]): void {
   if (typeof value !== "object" || value === null || path.length > MAX_DEPTH) return;
-  if (types.some((type) => type.members === undefined)) return;
+  if (types.some((type) => type.members === undefined || type.unstated?.includes(kindOf(value)))) return;
   const members = [...new Set(types)].flatMap((type) => type.members ?? []);
   if (isJsonArray(value)) {
     const arrays = members.filter((member) => member.kind === "array");

@@ -147,6 +147,11 @@ const cases = {
     schema: object({ v: { oneOf: [{ anyOf: [] }, { required: "id" }, number] } }),
     pass: [{ v: 1 }],
   },
+  "a branch without a type, which lets the other kinds through": {
+    schema: object({ v: { anyOf: [{ properties: { n: number } }, { type: "array", items: number }] } }),
+    pass: [{ v: ["a"] }, { v: 1 }],
+    fail: [{ v: { n: "a" } }],
+  },
   tuples: {
     schema: object({
       old: { type: "array", items: [string, number], additionalItems: false },
