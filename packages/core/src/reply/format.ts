@@ -147,7 +147,7 @@ function leadOf(result: RunResult, images: readonly Image[], advice: ReplyAdvice
   );
   return [
     error ? describeFailure(error) : describeUnfinished(result, advice),
-    describeCalls(calls, OUTCOMES, error?.message ?? ""),
+    ...(error || calls.length > 0 ? [describeCalls(calls, OUTCOMES, error?.message ?? "")] : []),
     ...(status === "failed" && isReusable ? [advice.reuse(run)] : []),
   ].map((text) => textSection(withoutImageText(text, images)));
 }

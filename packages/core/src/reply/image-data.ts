@@ -22,7 +22,8 @@ export function withoutImageText(text: string, images: readonly Image[]): string
 /** `value` without the base64 of attached images, or of image and audio blocks that a model could not read anyway. */
 export function withoutImageData(value: Json, images: readonly Image[], depth = 0): Json {
   if (typeof value === "string") return withoutImageText(value, images);
-  if (typeof value !== "object" || value === null || depth > MAX_DEPTH) return value;
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > MAX_DEPTH) return "… nested too deeply";
   if (isJsonArray(value)) return value.map((item) => withoutImageData(item, images, depth + 1));
   const isBlock = (value.type === "image" || value.type === "audio") && typeof value.mimeType === "string";
   if (isBlock && typeof value.data === "string" && !images.some(({ data }) => data === value.data)) {

@@ -1,0 +1,230 @@
+import { describe, expect, test } from "vitest";
+import type { JournalEntry } from "../journal/entry.js";
+import { DEFAULT_LIMITS } from "../limits.js";
+import type { Principal } from "../ports/executor.js";
+import type { Journal, RunHeader } from "../ports/journal.js";
+import type { RunResult } from "../run/result.js";
+
+const principal: Principal = { id: "first", kind: "agent" };
+const AWKWARD = "é😀\ud800\0'\"%_\\";
+const FUTURE = 2 ** 45;
+
+function header(id: string, changes: Partial<RunHeader> = {}): RunHeader {
+  const invocation = { id, kind: "input" } as const;
+  return {
+    id,
+    createdAt: 1,
+    principal,
+    actor: null,
+    invocation,
+    source: "return 1",
+    check: true,
+    limits: DEFAULT_LIMITS,
+    family: id,
+    ...changes,
+  };
+}
+
+function result(run: string, status: RunResult["status"], tool = "shop.add_tag"): RunResult {
+  return { run, status, logs: [], diagnostics: [], calls: [{ tool, outcome: "done" }] };
+}
+
+function log(text: string): JournalEntry {
+  return { type: "log", text };
+}
+
+async function store(
+  journal: Journal,
+  run: RunHeader,
+  status: RunResult["status"],
+  tool?: string,
+): Promise<void> {
+  await (await journal.create(run)).commit({
+    entries: [log("a")],
+    result: result(run.id, status, tool),
+    sync: false,
+  });
+}
+
+async function ids(journal: Journal, query: Parameters<Journal["list"]>[1] = {}): Promise<string[]> {
+  return (await journal.list(principal, query)).map((run) => run.header.id);
+}
+
+/** The tests that every `Journal` must pass. `create` gives an empty one. */
+export function describeJournal(create: () => Journal | Promise<Journal>): void {
+  const it = test.extend<{ journal: Journal }>({
+    journal: async ({ task: _task }, use) => {
+      const journal = await create();
+      await use(journal);
+      await journal.close();
+      await journal.close();
+    },
+  });
+
+  describe("Journal conformance", () => {
+    it("gives back a run, its entries in order and its result, with any text intact", async ({ journal }) => {
+      const stored = header("r", { source: AWKWARD });
+      const writer = await journal.create(stored);
+      await writer.commit({ entries: [log("1"), log(AWKWARD)], sync: true });
+      expect(await journal.read("r")).toEqual({ header: stored, status: "running", owned: true });
+
+      const ended = { ...result("r", "ok"), value: { [AWKWARD]: [AWKWARD] } };
+      await writer.commit({ entries: [log("3")], result: ended, sync: false });
+
+      expect(await journal.read("r")).toEqual({ header: stored, status: "ok", owned: false, result: ended });
+      expect(await journal.entries("r")).toEqual([log("1"), log(AWKWARD), log("3")]);
+    });
+
+    it("knows nothing of a run that it never had, and refuses an id twice", async ({ journal }) => {
+      await journal.create(header("r"));
+
+      expect([await journal.read("x"), await journal.claim("x"), await journal.entries("x")]).toEqual([
+        undefined,
+        undefined,
+        [],
+      ]);
+      await expect(journal.create(header("r"))).rejects.toMatchObject({ code: "conflict" });
+    });
+
+    it("lets nobody claim a run that is owned or finished", async ({ journal }) => {
+      await journal.create(header("owned"));
+      await store(journal, header("finished"), "failed");
+
+      expect([await journal.claim("owned"), await journal.claim("finished")]).toEqual([undefined, undefined]);
+    });
+
+    it("gives a paused run to one of many claimants, and fences off its last owner", async ({ journal }) => {
+      const first = await journal.create(header("r"));
+      await first.commit({ entries: [log("1")], result: result("r", "paused"), sync: true });
+
+      const winners = (await Promise.all([1, 2, 3, 4].map(() => journal.claim("r")))).filter(
+        (writer) => writer !== undefined,
+      );
+      await winners[0]?.commit({ entries: [log("2")], sync: false });
+
+      expect(winners).toHaveLength(1);
+      await expect(first.commit({ entries: [log("stale")], sync: true })).rejects.toMatchObject({
+        code: "run_taken_over",
+      });
+      await first.release();
+      expect(await journal.read("r")).toEqual({ header: header("r"), status: "running", owned: true });
+      expect(await journal.entries("r")).toEqual([log("1"), log("2")]);
+    });
+
+    it("leaves a released run as it was found", async ({ journal }) => {
+      await store(journal, header("paused"), "paused");
+      await (await journal.claim("paused"))?.release();
+      await (await journal.create(header("running"))).release();
+
+      expect(await journal.read("paused")).toMatchObject({
+        status: "paused",
+        owned: false,
+        result: { status: "paused" },
+      });
+      expect(await journal.read("running")).toMatchObject({ status: "running", owned: false });
+      expect(await journal.claim("running")).toBeDefined();
+    });
+
+    it("takes a late entry after the result", async ({ journal }) => {
+      const writer = await journal.create(header("r"));
+      await writer.commit({ entries: [], result: result("r", "failed"), sync: false });
+      await writer.commit({ entries: [log("late")], result: result("r", "failed", "a.late"), sync: false });
+      await writer.release();
+
+      expect(await journal.entries("r")).toEqual([log("late")]);
+      expect(await journal.read("r")).toMatchObject({
+        status: "failed",
+        owned: false,
+        result: { calls: [{ tool: "a.late" }] },
+      });
+    });
+
+    it("lists one principal's runs, newest first, by every condition", async ({ journal }) => {
+      await store(journal, header("a", { source: "Ünïcode 100%" }), "ok", "files.read_file");
+      await store(journal, header("b", { family: "a" }), "failed", "files.readXfile");
+      await store(journal, header("other", { principal: { id: "first", kind: "service" } }), "ok");
+      await store(journal, header("c", { source: "1000" }), "ok");
+
+      expect(await ids(journal)).toEqual(["c", "b", "a"]);
+      expect(await ids(journal, { limit: 1, before: "c" })).toEqual(["b"]);
+      expect(await ids(journal, { status: "ok" })).toEqual(["c", "a"]);
+      expect(await ids(journal, { family: "a" })).toEqual(["b", "a"]);
+      expect(await ids(journal, { tool: "read_file" })).toEqual(["a"]);
+      expect(await ids(journal, { text: "üNÏ" })).toEqual(["a"]);
+      expect(await ids(journal, { text: "100%" })).toEqual(["a"]);
+    });
+
+    it("keeps the first decision on each call", async ({ journal }) => {
+      await store(journal, header("r"), "paused");
+      const denial = { call: 2, decision: { kind: "deny", reason: AWKWARD } } as const;
+      await journal.decide("r", [denial]);
+      await journal.decide(
+        "r",
+        [1, 2].map((call) => ({ call, decision: { kind: "approve" } })),
+      );
+
+      expect(await journal.decisions("r")).toEqual([{ call: 1, decision: { kind: "approve" } }, denial]);
+    });
+
+    it("versions records, and changes one only from the expected version", async ({ journal }) => {
+      const key = { kind: "script", key: "k" } as const;
+      const bytes = Uint8Array.of(0, 255, 7);
+      await journal.putRecord({ ...key, value: 1, expect: 0 });
+      await journal.putRecord({ ...key, value: 2, expect: 1 });
+      await journal.putRecord({ ...key, value: AWKWARD, bytes });
+
+      for (const stale of [0, 2]) {
+        await expect(journal.putRecord({ ...key, value: 0, expect: stale })).rejects.toMatchObject({
+          code: "conflict",
+        });
+      }
+      expect(await journal.getRecord(key)).toEqual({ version: 3, value: AWKWARD, bytes });
+      expect([...(await journal.listRecords("script"))]).toEqual([["k", { version: 3, value: AWKWARD }]]);
+      expect(await journal.getRecord({ kind: "app", key: "k" })).toBeUndefined();
+      await journal.deleteRecord(key);
+      expect(await journal.getRecord(key)).toBeUndefined();
+    });
+
+    it("stores all of a commit or none of it", async ({ journal }) => {
+      const writer = await journal.create(header("r"));
+      const records = [
+        { kind: "app", key: "new", value: 1 },
+        { kind: "app", key: "absent", value: 1, expect: 5 },
+      ] as const;
+
+      await expect(
+        writer.commit({ entries: [log("lost")], records, result: result("r", "ok"), sync: true }),
+      ).rejects.toMatchObject({ code: "conflict" });
+      await writer.commit({ entries: [log("kept")], sync: false });
+
+      expect(await journal.entries("r")).toEqual([log("kept")]);
+      expect(await journal.read("r")).toMatchObject({ status: "running", owned: true });
+      expect((await journal.listRecords("app")).size).toBe(0);
+    });
+
+    it("prunes old runs, but spares paused and owned ones, their attempts, and live sessions", async ({
+      journal,
+    }) => {
+      const inSession = (id: string, key: string): RunHeader => header(id, { session: { name: key, key } });
+      await store(journal, header("old"), "ok");
+      await store(journal, header("attempt"), "failed");
+      await store(journal, header("paused", { family: "attempt" }), "paused");
+      await journal.create(header("owned"));
+      await store(journal, inSession("idle", "s1"), "ok");
+      await store(journal, inSession("held", "s2"), "paused");
+      for (const key of ["s1", "s2"]) {
+        await journal.putRecord({ kind: "session", key, value: {} });
+        await journal.putRecord({ kind: "session-snapshot", key, value: {} });
+      }
+
+      await journal.prune({ runsBefore: 0, sessionsBefore: 0 });
+      expect(await ids(journal)).toHaveLength(6);
+      await journal.prune({ runsBefore: FUTURE, sessionsBefore: 0 });
+      expect(await ids(journal)).toEqual(["held", "idle", "owned", "paused", "attempt"]);
+      expect(await journal.entries("old")).toEqual([]);
+      await journal.prune({ runsBefore: FUTURE, sessionsBefore: FUTURE });
+      expect(await ids(journal)).toEqual(["held", "owned", "paused", "attempt"]);
+      expect([...(await journal.listRecords("session-snapshot")).keys()]).toEqual(["s2"]);
+    });
+  });
+}
