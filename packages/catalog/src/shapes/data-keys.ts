@@ -4,7 +4,7 @@ import { areAlike, type Shape } from "./shape.js";
 const NAME = /^(?:_{0,2}|[$@#])\p{L}[\p{L}\p{M}\d_-]{0,47}$/u;
 /** Long numbers, digits among letters, a numbered suffix, hex, and the random case of generated ids. */
 const GENERATED =
-  /\d{3}|\d\D+\d|\d\p{L}{3}|[_-]\d+$|^[a-f\d]{8,}$|(?:\p{Lu}\p{Ll}?){4}\p{Lu}\p{Ll}|^\p{Lu}+\d/u;
+  /\d{3}|\d\D+\d|\d\p{L}{3}|[_-]\d\d$|^[a-f\d]{8,}$|(?:\p{Lu}{1,3}\p{Ll}{1,2}(?!\p{Ll})){4}|^\p{Lu}+\d/u;
 const STANDARD = /(?:sha|md|base|utf|iso|ipv|oauth|int|float|[pxs])\d{1,4}(?!\d)/gi;
 /** `by_user`, `totalsPerCity`, `rates`: the field's own name says that its keys are data. */
 const NAMES_A_RECORD =
@@ -47,7 +47,7 @@ export function isRecord(
   if (suspects * 2 > keys.length || keys.every((key) => around.given.has(key.toLowerCase()))) return true;
   if (!areAlike(shapes)) return false;
   const isText = shapes.some(({ kinds }) => kinds.includes("string"));
-  if (suspects * (isText ? 3 : keys.length) >= keys.length || NAMES_A_RECORD.test(around.parentKey))
+  if (suspects * (isText ? 4 : keys.length) >= keys.length || NAMES_A_RECORD.test(around.parentKey))
     return true;
   const holdsOwnKey = (key: string): boolean => {
     const value = object[key];

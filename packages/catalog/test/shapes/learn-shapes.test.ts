@@ -51,6 +51,8 @@ test.each([
   [[{ rows: [] }, { rows: [{ sha256: "a", line2: "b" }] }], "{ rows: { line2: string; sha256: string }[] }"],
   [[{ result: '{"n":[1]}' }], "{ result: string /* JSON of { n: number[] } */ }"],
   [["[not json"], "string"],
+  [[{ isHTMLEnabled: true, line_1: "a" }], "{ isHTMLEnabled: boolean; line_1: string }"],
+  [[{ recXbQwZtLmPaKj: 1 }], record("number")],
   [[{ "kim@example.org": { age: 3 } }], record("{ age: number }")],
   [[{ 1041: true, 1042: false }], record("boolean")],
   [[{ "550e8400-e29b-41d4-a716-446655440000": 1 }], record("number")],
