@@ -7,7 +7,7 @@ import {
   type ShapeStore,
   searchTools,
 } from "@typecall/catalog";
-import { type Compiler, createMemoryJournal, createRuntime, type Journal } from "@typecall/core";
+import { type Compiler, createRuntime, type Journal } from "@typecall/core";
 import { createWorkerExecutor } from "@typecall/executor-worker";
 import { type Host, statePaths } from "./config/host.js";
 import type { Settings } from "./config/load.js";
@@ -40,8 +40,9 @@ function shapeStore(journal: Journal): ShapeStore {
   };
 }
 
-async function openJournal(_settings: Settings, _host: Host): Promise<Journal> {
-  return createMemoryJournal();
+async function openJournal({ store, retention }: Settings, host: Host): Promise<Journal> {
+  const { openStore } = await import("./store/open.js");
+  return openStore({ home: host.home, store, retention });
 }
 
 /** Wires the parts together, and starts none of them. Throws `invalid_options` or `invalid_tool`. */

@@ -1,0 +1,48 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync, readlinkSync } from "node:fs";
+import { hostname } from "node:os";
+import type { Owner } from "@typecall/core/sql";
+
+function attempt(read: () => string): string {
+  try {
+    return read().trim();
+  } catch {
+    // Only Linux has these files, and a process that has ended has none.
+    return "";
+  }
+}
+
+/** On Linux, when a process started, which tells it from a later one with its id; `ended` for a zombie. */
+function startOf(pid: number): string {
+  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+  return fields[0] === "Z" ? "ended" : (fields[19] ?? "");
+}
+
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return !(error instanceof Error && "code" in error && error.code === "ESRCH");
+  }
+}
+
+/** This process as the owner of runs. It knows another to be dead only if the two share their process ids. */
+export function processOwner(): Owner {
+  const place = encodeURIComponent(
+    [
+      hostname(),
+      attempt(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8")),
+      attempt(() => readlinkSync("/proc/self/ns/pid")),
+    ].join(),
+  );
+  return {
+    id: [place, process.pid, startOf(process.pid), randomUUID()].join(" "),
+    isDead(id) {
+      const [theirPlace, pid, started] = id.split(" ");
+      if (theirPlace !== place || !(Number(pid) > 0)) return false;
+      const start = startOf(Number(pid));
+      return !exists(Number(pid)) || (start !== "" && start !== started);
+    },
+  };
+}
