@@ -1,0 +1,280 @@
+import { mkdirSync, mkdtempSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { join, posix } from "node:path";
+import { TypecallError } from "@typecall/core";
+import { Guard } from "../guard/guard.js";
+import { AllowedHosts } from "../network/allowed-hosts.js";
+import { behindForwarder, PROXY_SOCKET_INSIDE, proxyEnvironment } from "../network/forwarder.js";
+import { startProxy } from "../network/proxy.js";
+import type { Observer, WorkspaceOptions } from "../options.js";
+import { ifPossible, realPath, within } from "../paths.js";
+import { removeOwn } from "../state-files.js";
+import { Tree } from "../tree/tree.js";
+import { type Backend, type BackendProcess, type Host, INSIDE, type Mount } from "./backend.js";
+import { openBubblewrap } from "./bubblewrap.js";
+import { openContainer } from "./container.js";
+import { openNone } from "./none.js";
+
+/** A process to start inside. */
+export interface SpawnOptions {
+  /** The program and its arguments, as seen inside. No shell reads them. */
+  readonly argv: readonly string[];
+  /** A folder of the workspace. Defaults to its root. */
+  readonly cwd?: string;
+  /** Added to the workspace's own few variables. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** Real host paths that it may read, each at `pathInside(path)`. */
+  readonly lend?: readonly string[];
+  /** Real host paths that it may also write. */
+  readonly lendWritable?: readonly string[];
+  /** It cannot write to the workspace. */
+  readonly readOnly?: boolean;
+  /** It gets no proxy. */
+  readonly offline?: boolean;
+  /** Hears of hosts that were refused and writes that were undone while it ran. */
+  readonly onWarning?: (message: string) => void;
+}
+
+function invalid(message: string): TypecallError {
+  return new TypecallError("invalid_workspace", message);
+}
+
+function describeHost(options: WorkspaceOptions): Host {
+  const root = ifPossible(() => realpathSync(options.root));
+  if (root === undefined || !statSync(root).isDirectory()) {
+    throw invalid(`The workspace's root, ${options.root}, is not a folder. Create it, or correct "root".`);
+  }
+  const env = options.hostEnv ?? process.env;
+  const hidden = [homedir(), env.HOME ?? homedir(), options.stateDir, ...(options.hide ?? [])].map(realPath);
+  if (hidden.includes(root) || root === "/") {
+    throw invalid(
+      `The workspace's root cannot be ${root}: the home and Typecall's state must stay out of a command's reach. Set "root" to one project's folder.`,
+    );
+  }
+  return { root, hidden: [...new Set(hidden)], env };
+}
+
+async function openBackend(
+  host: Host,
+  { isolation = "bubblewrap", container }: WorkspaceOptions,
+): Promise<Backend> {
+  if (isolation === "bubblewrap") return openBubblewrap(host);
+  if (isolation === "container") return openContainer(host, container);
+  if (isolation === "none") return openNone(host);
+  throw invalid(
+    `There is no isolation ${JSON.stringify(isolation)}. Choose "bubblewrap", "container" or "none".`,
+  );
+}
+
+/** A private `/tmp` and home, which last as long as the workspace is open. */
+function createScratch(isConfined: boolean): string {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "typecall-")));
+  mkdirSync(join(scratch, "tmp"));
+  mkdirSync(join(scratch, "home/.config/pnpm"), { recursive: true });
+  writeFileSync(join(scratch, "hosts"), "127.0.0.1 localhost workspace\n::1 localhost\n");
+  // pnpm cannot link across mounts, and would otherwise put its store in the checkout.
+  if (isConfined)
+    writeFileSync(join(scratch, "home/.config/pnpm/rc"), `store-dir=${INSIDE.home}/.pnpm-store\n`);
+  return scratch;
+}
+
+function checkLaunch(argv: readonly string[], env: Readonly<Record<string, string>>): void {
+  const badName = Object.keys(env).find((name) => !/^[^=\0\s]+$/.test(name));
+  if (badName !== undefined) {
+    throw new TypecallError(
+      "invalid_argument",
+      `${JSON.stringify(badName)} cannot name an environment variable.`,
+    );
+  }
+  const words = [...argv, ...Object.values(env)];
+  if (words.some((word) => word.includes("\0") || Buffer.byteLength(word) > 120_000)) {
+    throw new TypecallError(
+      "invalid_argument",
+      "A command or variable cannot hold a NUL character or more than 120,000 bytes. Send such data through stdin or a file.",
+    );
+  }
+}
+
+/** A backend with a workspace's mounts, environment, proxy and guard: the one way to run anything in it. */
+export class Isolation {
+  readonly backend: Backend;
+  readonly tree: Tree;
+  readonly guard: Guard;
+  /** The workspace's path as processes see it. */
+  readonly rootInside: string;
+  readonly #options: WorkspaceOptions;
+  readonly #hidden: readonly string[];
+  readonly #allowed: AllowedHosts;
+  readonly #scratch: string;
+  readonly #observer: Observer;
+  readonly #running = new Map<BackendProcess, SpawnOptions>();
+  #stopProxy: (() => void) | undefined;
+  #closed: Promise<void> | undefined;
+
+  /** Throws `invalid_workspace` or `isolation_unavailable`. It never falls back on another backend. */
+  static async open(options: WorkspaceOptions, observer: Observer = () => {}): Promise<Isolation> {
+    const allowed = new AllowedHosts(options.allowHosts ?? []);
+    const host = describeHost(options);
+    mkdirSync(options.stateDir, { recursive: true, mode: 0o700 });
+    const backend = await openBackend(host, options);
+    if (!allowed.isEmpty && backend.node === undefined) {
+      throw new TypecallError(
+        "isolation_unavailable",
+        "allowHosts needs Node in the container. Choose an image that has it.",
+      );
+    }
+    const isolation = new Isolation(options, host, backend, allowed, observer);
+    try {
+      await isolation.#start();
+    } catch (error) {
+      await isolation.close();
+      throw error;
+    }
+    return isolation;
+  }
+
+  private constructor(
+    options: WorkspaceOptions,
+    host: Host,
+    backend: Backend,
+    allowed: AllowedHosts,
+    observer: Observer,
+  ) {
+    this.backend = backend;
+    this.#options = options;
+    this.#allowed = allowed;
+    this.#observer = observer;
+    this.#scratch = createScratch(this.#isConfined);
+    this.#hidden = [...host.hidden, this.#scratch];
+    this.rootInside = this.#isConfined ? INSIDE.root : host.root;
+    this.tree = new Tree(host.root, this.rootInside, this.#hidden);
+    this.guard = new Guard(this.tree, {
+      stateDir: realPath(options.stateDir),
+      protect: options.protect ?? [],
+      home: host.env.HOME ?? homedir(),
+      onWarning: (message) => this.#warn(message),
+      onExposed: () => {
+        for (const [running, { readOnly }] of this.#running) if (!readOnly) running.kill();
+      },
+    });
+  }
+
+  get #isConfined(): boolean {
+    return this.backend.name !== "none";
+  }
+
+  /** Where a process finds a host path that was lent to it. */
+  pathInside(hostPath: string): string {
+    return this.#isConfined ? INSIDE.lent + hostPath : hostPath;
+  }
+
+  /**
+   * Starts a process, which may live until `close`. Its `exited` resolves after the guard has looked over
+   * what it wrote. One that serves many requests should call `guard.sweep()` after each.
+   */
+  async spawn(options: SpawnOptions): Promise<BackendProcess> {
+    const isOnline = this.#stopProxy !== undefined && !options.offline;
+    const env = { ...this.#environment(isOnline), ...options.env };
+    checkLaunch(options.argv, env);
+    const cwd = posix.join(this.rootInside, this.tree.folderPath(options.cwd ?? ""));
+    const { node } = this.backend;
+    const argv = isOnline && node !== undefined ? behindForwarder(node, options.argv) : options.argv;
+
+    this.#throwIfClosed();
+    const leave = this.#isConfined && !options.readOnly ? await this.guard.enter() : undefined;
+    let started: BackendProcess;
+    try {
+      this.#throwIfClosed();
+      started = this.backend.spawn({ argv, cwd, env, mounts: this.#mounts(options, isOnline) });
+    } catch (error) {
+      await leave?.();
+      throw error;
+    }
+    const guarded: BackendProcess = {
+      ...started,
+      exited: started.exited.then(async (code) => {
+        await leave?.();
+        this.#running.delete(guarded);
+        return code;
+      }),
+    };
+    this.#running.set(guarded, options);
+    return guarded;
+  }
+
+  /** Ends every process. It may be called twice. */
+  close(): Promise<void> {
+    this.#closed ??= (async () => {
+      const running = [...this.#running.keys()];
+      for (const each of running) each.kill();
+      await Promise.all(running.map(({ exited }) => exited));
+      this.#stopProxy?.();
+      await removeOwn(this.#scratch);
+    })();
+    return this.#closed;
+  }
+
+  async #start(): Promise<void> {
+    await this.guard.refresh();
+    if (this.#allowed.isEmpty || !this.#isConfined) return;
+    this.#stopProxy = await startProxy({
+      socketPath: join(this.#scratch, "proxy.sock"),
+      allowed: this.#allowed,
+      lookup: this.#options.lookup,
+      onRefusal: (message) => this.#warn(message),
+    });
+  }
+
+  #throwIfClosed(): void {
+    if (this.#closed !== undefined) throw new TypecallError("closed", "The workspace is closed.");
+  }
+
+  #warn(message: string): void {
+    this.#observer({ type: "warning", message });
+    for (const { onWarning } of this.#running.values()) onWarning?.(message);
+  }
+
+  #environment(isOnline: boolean): Record<string, string> {
+    return {
+      PATH: this.backend.path,
+      HOME: this.#isConfined ? INSIDE.home : join(this.#scratch, "home"),
+      LANG: "C.UTF-8",
+      ...(isOnline && proxyEnvironment(this.#allowed)),
+      ...this.#options.env,
+    };
+  }
+
+  #mounts({ readOnly, lend = [], lendWritable = [] }: SpawnOptions, isOnline: boolean): Mount[] {
+    const own = (name: string, target: string, access: Mount["access"]): Mount => ({
+      source: join(this.#scratch, name),
+      target,
+      access,
+    });
+    const shown = (source: string, target: string, access: Mount["access"]): Mount[] => [
+      { source, target, access },
+      ...this.#hidden
+        .filter((folder) => within(source, folder) && ifPossible(() => statSync(folder).isDirectory()))
+        .filter((folder, _, all) => !all.some((outer) => within(outer, folder)))
+        .map(
+          (folder): Mount => ({
+            source: folder,
+            target: target + folder.slice(source.length),
+            access: "hide",
+          }),
+        ),
+    ];
+    const [root, ...masks] = shown(this.tree.root, INSIDE.root, readOnly ? "read" : "write");
+    return [
+      own("tmp", "/tmp", "write"),
+      own("home", INSIDE.home, "write"),
+      own("hosts", "/etc/hosts", "read"),
+      ...(isOnline ? [own("proxy.sock", PROXY_SOCKET_INSIDE, "read")] : []),
+      ...(this.#options.readOnlyPaths ?? []).flatMap((path) => shown(realPath(path), path, "read")),
+      ...(root ? [root] : []),
+      ...(readOnly ? [] : this.guard.mounts()),
+      ...masks,
+      ...lend.flatMap((path) => shown(path, this.pathInside(path), "read")),
+      ...lendWritable.flatMap((path) => shown(path, this.pathInside(path), "write")),
+    ];
+  }
+}

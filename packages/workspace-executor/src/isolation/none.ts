@@ -1,0 +1,65 @@
+import { spawn } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { delimiter, dirname } from "node:path";
+import { TypecallError } from "@typecall/core";
+import { ifPossible } from "../paths.js";
+import type { Backend, BackendProcess, Host, Launch } from "./backend.js";
+import { killProcess, onHostDeath, superviseChild } from "./child.js";
+import { findProgram, trustedPath } from "./host-programs.js";
+
+/** How long a process that escaped the kill may hold the output open. */
+const OUTPUT_GRACE_MS = 1000;
+
+/** On Linux, those in the leader's session and their descendants, which `setsid` takes out of its group. */
+function descendantsOf(leader: number): Set<number> {
+  const processes = (ifPossible(() => readdirSync("/proc")) ?? []).filter(Number).map((name) => {
+    const stat = ifPossible(() => readFileSync(`/proc/${name}/stat`, "utf8")) ?? "";
+    const [, parent, , session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return { pid: Number(name), parent: Number(parent), session: Number(session) };
+  });
+  const found = new Set(processes.filter(({ session }) => session === leader).map(({ pid }) => pid));
+  for (const ancestor of found) {
+    for (const { pid, parent } of processes) if (parent === ancestor) found.add(pid);
+  }
+  return found;
+}
+
+function start({ argv: [program = "", ...args], cwd, env }: Launch): BackendProcess {
+  const child = spawn(program, args, { cwd, env, detached: true });
+  const { pid } = child;
+  if (pid === undefined) return superviseChild(child, { kill() {}, async settle() {} });
+
+  const dismissWatchdog = onHostDeath(["/bin/sh", "-c", `kill -s KILL -- -${pid}`], {});
+  const kill = (): void => {
+    for (const target of [-pid, ...descendantsOf(pid)]) killProcess(target);
+  };
+  return superviseChild(child, {
+    kill,
+    async settle() {
+      kill();
+      dismissWatchdog();
+      setTimeout(() => {
+        child.stdout.destroy();
+        child.stderr.destroy();
+      }, OUTPUT_GRACE_MS).unref();
+    },
+  });
+}
+
+/** Plain child processes. Mounts mean nothing to it. */
+export function openNone(host: Host): Backend {
+  if (process.platform === "win32") {
+    throw new TypecallError(
+      "isolation_unavailable",
+      "A workspace needs a POSIX system. On Windows, run Typecall in WSL.",
+    );
+  }
+  return {
+    name: "none",
+    image: `none ${process.platform}-${process.arch} node ${process.version}`,
+    node: process.execPath,
+    shell: findProgram("bash", host) ?? "/bin/sh",
+    path: [...new Set([dirname(process.execPath), ...trustedPath(host)])].join(delimiter),
+    spawn: start,
+  };
+}

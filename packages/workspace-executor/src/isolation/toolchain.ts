@@ -1,0 +1,41 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ifPossible, realPath, within } from "../paths.js";
+import { type Host, INSIDE, type Mount } from "./backend.js";
+import { findProgram } from "./host-programs.js";
+
+const PACKAGE_MANAGERS = ["npm", "npx", "pnpm", "yarn", "corepack"];
+
+export const NODE_INSIDE = `${INSIDE.node}/bin/node`;
+
+/** Lends the running Node and no more of its prefix, which may be `~/.local` or the home itself. */
+export function nodeMounts(): Mount[] {
+  const binary = realPath(process.execPath);
+  const prefix = dirname(dirname(binary));
+  const loaded = ifPossible(() => readFileSync("/proc/self/maps", "utf8")) ?? "";
+  const hasOwnLibraries = prefix !== "/usr" && loaded.includes(` ${join(prefix, "lib", "lib")}`);
+  const parts = ["include/node", ...(hasOwnLibraries ? ["lib"] : [])];
+  return [
+    { source: binary, target: NODE_INSIDE, access: "read" },
+    ...parts
+      .filter((part) => existsSync(join(prefix, part)))
+      .map(
+        (part): Mount => ({ source: join(prefix, part), target: `${INSIDE.node}/${part}`, access: "read" }),
+      ),
+  ];
+}
+
+/** The host's package managers, each with the package that holds it, or alone if it is a single file. */
+export function packageManagers(host: Host): { name: string; mount: Mount; program: string }[] {
+  return PACKAGE_MANAGERS.flatMap((name) => {
+    const file = findProgram(join(dirname(process.execPath), name), host) ?? findProgram(name, host);
+    if (file === undefined) return [];
+    const home = dirname(dirname(file));
+    const isPackage =
+      existsSync(join(home, "package.json")) &&
+      [host.root, ...host.hidden].every((folder) => within(home, folder) === undefined);
+    const source = isPackage ? home : file;
+    const target = `${INSIDE.node}/tools/${name}`;
+    return [{ name, mount: { source, target, access: "read" }, program: target + file.slice(source.length) }];
+  });
+}

@@ -1,0 +1,60 @@
+import type { BackendName } from "./isolation/backend.js";
+import type { ContainerOptions } from "./isolation/container.js";
+import type { Lookup } from "./network/proxy.js";
+
+/** Something that happened in a workspace. */
+export type WorkspaceEvent =
+  /** An operation has ended. `message` is one short line, such as `write src/a.ts (120 B)`. */
+  | { readonly type: "status"; readonly message: string }
+  /** A command wrote this. */
+  | { readonly type: "output"; readonly stream: "stdout" | "stderr"; readonly text: string }
+  /** Something was refused, undone or left out. */
+  | { readonly type: "warning"; readonly message: string };
+
+/** Is told of events as they happen. What it throws is ignored. */
+export type Observer = (event: WorkspaceEvent) => void;
+
+/** A language server that speaks LSP on stdio and can be started inside. */
+export interface LanguageServerOptions {
+  readonly command: string;
+  readonly args?: readonly string[];
+  /** The file endings that it serves, each with its LSP language id: `{ ".py": "python" }`. */
+  readonly languages: Readonly<Record<string, string>>;
+}
+
+/** How long dependency snapshots are kept. */
+export interface SnapshotLimits {
+  /** For all snapshots in the state folder. Defaults to 5,000. With 0, none is taken. */
+  readonly maxMb?: number;
+  /** Since its last use. Defaults to 30. */
+  readonly maxAgeDays?: number;
+}
+
+/** How to open a workspace. */
+export interface WorkspaceOptions {
+  /** The repository's folder. */
+  readonly root: string;
+  /** Holds checkpoints and snapshots, and is invisible inside. Workspaces that share it share snapshots. */
+  readonly stateDir: string;
+  /** Defaults to `bubblewrap`. `none` confines nothing. */
+  readonly isolation?: BackendName;
+  readonly container?: ContainerOptions;
+  /** Hosts that commands may reach: `example.org`, `*.example.org`, `example.org:443`. Defaults to none. */
+  readonly allowHosts?: readonly string[];
+  /** Paths that must not be changed or created from inside, besides git's files and `typecall.json`. */
+  readonly protect?: readonly string[];
+  /** Host folders that must stay invisible, besides the home and `stateDir`. */
+  readonly hide?: readonly string[];
+  /** Host folders that commands may read at the same path, such as a compiler under `/opt`. */
+  readonly readOnlyPaths?: readonly string[];
+  /** Variables for every process. */
+  readonly env?: Readonly<Record<string, string>>;
+  /** They take precedence over the built-in TypeScript server. */
+  readonly languageServers?: readonly LanguageServerOptions[];
+  readonly snapshots?: SnapshotLimits;
+  /** Gives the `PATH` on which to find the backend, and the container engine's environment. Defaults to this process's. */
+  readonly hostEnv?: Readonly<Record<string, string | undefined>>;
+  /** Resolves names for the proxy. Defaults to the system's resolver. */
+  readonly lookup?: Lookup;
+  readonly onEvent?: Observer;
+}
