@@ -181,9 +181,6 @@ importers:
       gpt-tokenizer:
         specifier: 4.1.2
         version: 4.1.2
-      zod:
-        specifier: 4.6.7
-        version: 4.6.7
 
   packages/compiler:
     dependencies:

@@ -2,6 +2,7 @@ import { basename, dirname, resolve } from "node:path";
 import { isJsonArray, isJsonObject, type Json, type JsonObject } from "@typecall/core";
 import { CLIENT_NAMES, CLIENTS, type ClientName } from "./clients.js";
 import { invalidConfig, parseJsonc, parseToml, readConfigText } from "./decode.js";
+import { projectFolders } from "./project.js";
 import { mergeServers, readServers, type ServerSet } from "./servers.js";
 import type { ConfigHost } from "./variables.js";
 
@@ -31,11 +32,9 @@ function tableOf(root: JsonObject): { key: string; table: Json } | undefined {
   const { servers } = objectAt(root, "mcp");
   if (isJsonObject(servers) && Object.values(servers).every(isJsonObject))
     return { key: "servers", table: servers };
-  // Gemini CLI keeps settings under "mcp".
-  const isEntries =
-    Object.values(objectAt(root, "mcp")).every(isJsonObject) ||
-    !("allowed" in objectAt(root, "mcp") || "excluded" in objectAt(root, "mcp"));
-  const key = TABLE_KEYS.find((each) => (root[each] ?? null) !== null && (each !== "mcp" || isEntries));
+  // Gemini CLI keeps lists of names there.
+  const hasEntries = !Object.values(objectAt(root, "mcp")).some(isJsonArray);
+  const key = TABLE_KEYS.find((each) => (root[each] ?? null) !== null && (each !== "mcp" || hasEntries));
   return key === undefined ? undefined : { key, table: root[key] ?? {} };
 }
 
@@ -90,7 +89,7 @@ export function serversOf(
   const local: ServerSet[] = [];
   if (client === "claude-code") {
     const projects = objectAt(root, "projects");
-    for (let folder = resolve(host.cwd); ; folder = dirname(folder)) {
+    for (const folder of projectFolders(host.cwd)) {
       const project = projects[folder] ?? projects[folder.replaceAll("\\", "/")];
       if (isJsonObject(project)) {
         const off = ["disabledMcpServers", "disabledMcpjsonServers"].flatMap(
@@ -98,7 +97,6 @@ export function serversOf(
         );
         local.push(switchedOff(off, file), read(objectAt(project, "mcpServers"), folder));
       }
-      if (isJsonObject(project) || folder === dirname(folder)) break;
     }
   }
 

@@ -6,7 +6,7 @@ const MAX_FILE_BYTES = 256 * 1024 * 1024;
 
 const BACKSLASH = "a backslash must be doubled, as in C:\\\\Users";
 const JSON_FAULTS: Readonly<Record<string, string>> = {
-  InvalidSymbol: 'unexpected text; names and strings need straight double quotes (")',
+  InvalidSymbol: 'this is not a JSON value; names and strings need straight double quotes (")',
   InvalidNumberFormat: "a malformed number",
   PropertyNameExpected: "expected a name in double quotes",
   ValueExpected: "expected a value",
@@ -59,6 +59,14 @@ function position(text: string, offset: number): string {
   return `${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
 }
 
+/** Names a fault that comes from pasting, which the eye and the parsers both miss. */
+function pastingFault(rest: string): string | undefined {
+  if (/^\s*```/.test(rest)) return "remove the Markdown fence (```) around the config";
+  return /^[^\S \t\r\n]/.test(rest)
+    ? "replace this no-break or other unusual space with a plain one"
+    : undefined;
+}
+
 // A string or a comment, so that what a pattern looks for beside it is found only outside them.
 const STRING_OR_COMMENT = String.raw`("(?:[^"\\\r\n]|\\.)*"|//[^\r\n]*|/\*[^]*?\*/)`;
 const ODD_SPACE = new RegExp(String.raw`${STRING_OR_COMMENT}|[^\S \t\r\n]|\u200b`, "g");
@@ -85,7 +93,10 @@ export function parseJsonc(text: string, file: string): Json {
     return {};
   const [error] = errors;
   if (error === undefined) return parseJson(stripComments(spaced).replace(TRAILING_COMMA, blankOut));
-  const fault = JSON_FAULTS[printParseErrorCode(error.error)] ?? "this is not valid JSON";
+  const fault =
+    pastingFault(text.slice(error.offset)) ??
+    JSON_FAULTS[printParseErrorCode(error.error)] ??
+    "this is not valid JSON";
   throw invalidConfig(`${file}:${position(text, error.offset)}`, `${fault}.`);
 }
 
@@ -99,11 +110,12 @@ export async function parseToml(text: string, file: string): Promise<JsonObject>
       JSON.stringify(table, (_, value: unknown) => (typeof value === "bigint" ? String(value) : value)),
     ) as JsonObject;
   } catch (error) {
-    const where = error instanceof TomlError ? `${file}:${error.line}:${error.column}` : file;
-    const fault = messageOf(error)
-      .split("\n")[0]
-      ?.replace(/^Invalid TOML document: /, "");
-    throw invalidConfig(where, `invalid TOML: ${fault}.`);
+    if (!(error instanceof TomlError)) throw invalidConfig(file, "this is not valid TOML.");
+    const rest = text.split(/\r\n?|\n/)[error.line - 1]?.slice(error.column - 1) ?? "";
+    // The lines after the first quote the file.
+    const fault =
+      pastingFault(rest) ?? error.message.split("\n")[0]?.replace("Invalid TOML document", "invalid TOML");
+    throw invalidConfig(`${file}:${error.line}:${error.column}`, `${fault}.`);
   }
 }
 

@@ -21,9 +21,15 @@ function defined<T extends object>(object: T): Defined<T> {
   return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as Defined<T>;
 }
 
-/** Rewrites opencode's `command: [program, ...args]` and Zed's older `command: { path, args, env }`. */
-function withPlainCommand(entry: JsonObject): JsonObject {
-  const { command, args } = entry;
+/**
+ * Rewrites opencode's `command: [program, ...args]`, Zed's older `command: { path, args, env }` and Codex's
+ * `env_vars: [{ name }]`.
+ */
+function inCommonForm(entry: JsonObject): JsonObject {
+  const { command, args, env_vars: variables } = entry;
+  if (isJsonArray(variables)) {
+    return { ...entry, env_vars: variables.map((each) => (isJsonObject(each) ? (each.name ?? null) : each)) };
+  }
   if (isJsonObject(command)) return { ...entry, ...command, command: command.path ?? null };
   if (!isJsonArray(command)) return entry;
   return {
@@ -112,11 +118,11 @@ export function readEntry(
   context: EntryContext,
 ): StdioServerConfig | RemoteServerConfig | undefined {
   if (!isJsonObject(written)) throw badEntry('It must be an object with a "command" or a "url".');
-  const entry = withPlainCommand(written);
+  const entry = inCommonForm(written);
   const fields = new Fields(entry);
   if (fields.flag("disabled") === true || fields.flag("enabled") === false) return undefined;
 
-  const command = fields.text("command");
+  const command = fields.text("command")?.trim() || undefined;
   const url = fields.text("httpUrl", "url", "serverUrl");
   let server: StdioServerConfig | RemoteServerConfig;
   if (command !== undefined && url !== undefined && entry.type === undefined) {
@@ -133,12 +139,15 @@ export function readEntry(
   }
 
   const { secrets, warnings } = context.expander;
+  if (entry.headersHelper) warnings.push('Its "headersHelper" is not run. Put the headers in "headers".');
+  // Copilot lists the tools to offer under this key, where Codex keeps a table of settings.
+  const listedTools = isJsonArray(entry.tools) ? fields.list("tools") : undefined;
   const plainTimeout = (limit: string): number | undefined =>
     context.timeout === limit ? fields.amount("timeout") : undefined;
   return {
     ...server,
     ...defined({
-      include: fields.list("include", "includeTools", "enabled_tools", "tools"),
+      include: fields.list("include", "includeTools", "enabled_tools") ?? listedTools,
       exclude: fields.list("exclude", "excludeTools", "disabled_tools", "disabledTools"),
       timeoutMs:
         fields.amount("timeoutMs") ?? fields.amount("tool_timeout_sec", 1000) ?? plainTimeout("call"),

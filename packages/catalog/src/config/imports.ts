@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { nearestName, TypecallError } from "@typecall/core";
 import { parseDocument, readClientConfig, serversOf } from "./client-file.js";
 import { CLIENT_NAMES, CLIENTS, type ClientName } from "./clients.js";
 import { readConfigText } from "./decode.js";
+import { projectFolders } from "./project.js";
 import { mergeServers, type ServerSet } from "./servers.js";
 import type { ConfigHost } from "./variables.js";
 
@@ -22,19 +23,9 @@ export interface ImportOptions {
   readonly userOnly?: boolean;
 }
 
-/** The current folder and, inside a git repository, those above it up to the repository's root. */
-function projectFolders(host: ConfigHost): string[] {
-  const folders: string[] = [];
-  for (let folder = resolve(host.cwd); folder !== dirname(folder); folder = dirname(folder)) {
-    folders.push(folder);
-    if (existsSync(join(folder, ".git"))) return folders;
-  }
-  return [resolve(host.cwd)];
-}
-
 function filesOf(client: ClientName, host: ConfigHost): ClientFile[] {
   const userFiles = CLIENTS[client].userFiles(host);
-  const projectFiles = projectFolders(host)
+  const projectFiles = projectFolders(host.cwd)
     .flatMap((folder) => CLIENTS[client].projectFiles.map((path) => join(folder, path)))
     .filter((path) => !userFiles.includes(path));
   return [

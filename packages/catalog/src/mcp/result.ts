@@ -18,7 +18,7 @@ export interface Reply {
 }
 
 /** Parses text that is a JSON object or array, and keeps any other as it is. */
-export function readText(text: string): ExactJson {
+function readText(text: string): ExactJson {
   if (/^\s*[[{]/.test(text)) {
     try {
       return parseExactJson(text);
@@ -68,7 +68,7 @@ function findUnsafeInteger(root: Json): number | undefined {
 }
 
 /** The note for integers that {@link parseExactJson} turned into strings. */
-export function quotedNotes(quoted: readonly string[]): string[] {
+function quotedNotes(quoted: readonly string[]): string[] {
   const example = quoted[0]?.slice(0, 40);
   return example === undefined
     ? []

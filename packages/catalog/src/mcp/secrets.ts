@@ -8,7 +8,7 @@ const PATH = /^(?:[~.]{0,2}\/|[a-z]:[\\/])/i;
 const MIN_SECRET_CHARS = 4;
 const MIN_UNNAMED_SECRET_CHARS = 8;
 const MIN_PATH_SECRET_CHARS = 16;
-const MAX_SECRETS = 1024;
+const MAX_TOKENS = 64;
 
 /** Whether a named value should be hidden. Hiding every `1`, `true` and path would make messages useless. */
 export function mayBeSecret(name: string, value: string): boolean {
@@ -59,14 +59,22 @@ function argumentSecrets(args: readonly string[]): string[] {
   });
 }
 
+/** A secret as it is, and as it is written in JSON and in URLs. */
+function spellings(value: string | undefined): string[] {
+  if (value === undefined || value.length < MIN_SECRET_CHARS) return [];
+  const formEncoded = new URLSearchParams({ v: value }).toString().slice("v=".length);
+  return [value, JSON.stringify(value).slice(1, -1), formEncoded, formEncoded.replaceAll("+", "%20")];
+}
+
 /** Knows one server's credentials and takes them out of text. */
 export class Secrets {
-  readonly #values = new Set<string>();
+  readonly #configured: readonly (string | undefined)[] = [];
+  readonly #tokens = new Set<string | undefined>();
   #longestFirst: readonly string[] = [];
 
   constructor(config?: ServerConfig, env: Environment = {}) {
     if (config === undefined || "problem" in config) return;
-    this.add(
+    this.#configured = [
       ...(config.secrets ?? []),
       ...Object.entries(env).flatMap(([name, value]) =>
         /_proxy$/i.test(name) ? urlSecrets(value ?? "") : [],
@@ -74,22 +82,19 @@ export class Secrets {
       ...("command" in config
         ? [...namedSecrets(config.env), ...argumentSecrets(config.args ?? [])]
         : [...namedSecrets(config.headers), ...urlSecrets(config.url), config.oauth?.clientSecret]),
-    );
+    ];
+    this.add();
   }
 
-  /** Adds values, with the spellings they take in URLs and JSON. */
+  /** Adds credentials that came later, such as tokens. The newest 64 are remembered. */
   add(...values: readonly (string | undefined)[]): void {
-    const before = this.#values.size;
     for (const value of values) {
-      if (value === undefined || value.length < MIN_SECRET_CHARS || this.#values.size >= MAX_SECRETS)
-        continue;
-      this.#values.add(value);
-      this.#values.add(JSON.stringify(value).slice(1, -1));
-      const formEncoded = new URLSearchParams({ v: value }).toString().slice(2);
-      this.#values.add(formEncoded).add(formEncoded.replaceAll("+", "%20"));
+      this.#tokens.delete(value);
+      this.#tokens.add(value);
     }
-    if (this.#values.size > before)
-      this.#longestFirst = [...this.#values].sort((a, b) => b.length - a.length);
+    for (const oldest of [...this.#tokens].slice(0, -MAX_TOKENS)) this.#tokens.delete(oldest);
+    const all = new Set([...this.#configured, ...this.#tokens].flatMap(spellings));
+    this.#longestFirst = [...all].sort((a, b) => b.length - a.length);
   }
 
   /** The length of the longest secret: how much of a cut text's start could be the end of one. */

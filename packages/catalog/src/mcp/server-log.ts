@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Secrets } from "./secrets.js";
 
 const MAX_STDERR_CHARS = 4096;
+const MAX_QUOTED_CHARS = 600;
 const MAX_KEPT_CHARS = 32_768;
 const MAX_WARNINGS = 20;
 const MAX_WARNING_CHARS = 500;
@@ -39,16 +40,16 @@ export class ServerLog {
     if (this.#warnings.size < MAX_WARNINGS) this.#warnings.add(text);
   }
 
-  stderr(maxChars = MAX_STDERR_CHARS): string {
+  stderr(): string {
     // Redacting comes before cutting, since a cut secret would no longer be recognised.
     const text = this.#secrets.redact(stripVTControlCharacters(this.#stderr));
-    return lastChars(text.slice(this.#isCut ? this.#secrets.longestChars : 0).trimEnd(), maxChars);
+    return lastChars(text.slice(this.#isCut ? this.#secrets.longestChars : 0).trimEnd(), MAX_STDERR_CHARS);
   }
 
   /** The end of stderr for a message, without the stack frames that would crowd out the cause. */
-  lastWords(maxChars: number): string {
+  lastWords(): string {
     const lines = this.stderr().split(/\r?\n/);
-    return lastChars(lines.filter((line) => !/^\s+at |^\s*$/.test(line)).join("\n"), maxChars);
+    return lastChars(lines.filter((line) => !/^\s+at |^\s*$/.test(line)).join("\n"), MAX_QUOTED_CHARS);
   }
 
   /** Its own warnings followed by `others`. */

@@ -6,7 +6,6 @@ import {
   type Tool,
   ToolError,
   type ToolResult,
-  TypecallError,
 } from "@typecall/core";
 import type { ListCache } from "./list-cache.js";
 import { fetchListing } from "./listing.js";
@@ -14,9 +13,11 @@ import { checkOutput } from "./output-check.js";
 import { toToolResult } from "./result.js";
 import type { Secrets } from "./secrets.js";
 import type { ServerSettings } from "./server-config.js";
+import { ServerErrors } from "./server-errors.js";
 import { ServerLog } from "./server-log.js";
 import { RequestFailure, type Root, type Session, type SessionHost, untilAborted } from "./session.js";
 import { Supervisor } from "./supervisor.js";
+import { callAsTask } from "./task.js";
 import { buildToolList, isChosen, type ToolList } from "./tool-list.js";
 
 /** What is known about a server right now. It holds no secret. */
@@ -54,18 +55,14 @@ const DEFAULT_START_TIMEOUT_MS = 120_000;
 const FRESH_FOR_MS = 10_000;
 const CACHE_FRESH_FOR_MS = 24 * 60 * 60 * 1000;
 const RELIST_DELAY_MS = 100;
-const MAX_QUOTED_STDERR_CHARS = 600;
-const DEFAULT_FIX = "Check its entry in the config; `typecall doctor` shows more.";
-
-function sentence(text: string): string {
-  return /[.!?]$/.test(text) ? text : `${text}.`;
-}
+const MAX_RELIST_DELAY_MS = 30_000;
 
 /** One server's tools and calls, over whichever session is current. */
 export class Server {
   readonly #options: ServerOptions;
   readonly #supervisor: Supervisor;
   readonly #log: ServerLog;
+  readonly #errors: ServerErrors;
   #list: ToolList | undefined;
   #hasReadCache = false;
   #isCacheOld = false;
@@ -76,12 +73,16 @@ export class Server {
   #listedNotices = 0;
   #relisting: Promise<void> | undefined;
   #relistTimer: NodeJS.Timeout | undefined;
+  #relistDelayMs = RELIST_DELAY_MS;
   #saving: Promise<void> = Promise.resolve();
 
   constructor(options: ServerOptions) {
     this.#options = options;
     this.#log = new ServerLog(options.secrets);
     for (const warning of options.settings.warnings ?? []) this.#log.warn(warning);
+    this.#errors = new ServerErrors(options.name, options.secrets, () =>
+      this.#supervisor.current || this.#supervisor.isClosed ? "" : this.#log.lastWords(),
+    );
     this.#supervisor = new Supervisor({
       startTimeoutMs: options.settings.startTimeoutMs ?? DEFAULT_START_TIMEOUT_MS,
       open: (host) => {
@@ -116,7 +117,7 @@ export class Server {
     const mustAsk = known === undefined || (refresh && this.#mayBeStale());
     if (mustAsk || this.#listedNotices < this.#notices) {
       const asking = this.#relist().catch((error: unknown) => {
-        throw this.#unavailable(error);
+        throw this.#errors.unavailable(error);
       });
       await untilAborted(asking, signal);
     } else if (this.#isCacheOld) {
@@ -141,7 +142,7 @@ export class Server {
       this.#supervisor.worked();
       return result;
     } catch (error) {
-      throw this.#toToolError(error);
+      throw this.#errors.ofCall(error);
     }
   }
 
@@ -161,12 +162,7 @@ export class Server {
       ...(toolCount !== undefined && { toolCount }),
       warnings: this.#log.warnings(this.#list?.warnings ?? []),
       stderr: this.#log.stderr(),
-      ...(failure && {
-        problem: this.#options.secrets.redact(
-          sentence(failure.message.replace(/^./, (first) => first.toUpperCase())),
-        ),
-        fix: failure.details.fix ?? "Check its entry in the config, and try its command or URL by hand.",
-      }),
+      ...(failure && this.#errors.advice(failure)),
     };
   }
 
@@ -180,7 +176,7 @@ export class Server {
   async #onSession<T>(signal: AbortSignal | undefined, work: (session: Session) => Promise<T>): Promise<T> {
     for (let isRetry = false; ; isRetry = true) {
       const session = await untilAborted(this.#supervisor.session(), signal).catch((error: unknown) => {
-        throw this.#unavailable(signal?.aborted ? "the run ended before it had started" : error);
+        throw this.#errors.unavailable(signal?.aborted ? "the run ended before it had started" : error);
       });
       try {
         return await this.#supervisor.use(session, () => work(session));
@@ -222,7 +218,11 @@ export class Server {
     const resourceTool = this.#list?.resourceTools.get(name);
     if (resourceTool) return resourceTool.call(session.send, args, settings);
     try {
-      const reply = await session.send("tools/call", { name, arguments: args }, settings);
+      const params = { name, arguments: args };
+      const isTask = this.#list?.taskTools.has(name) && "tasks" in session.capabilities;
+      const reply = await (isTask
+        ? callAsTask(session.send, params, settings)
+        : session.send("tools/call", params, settings));
       return await checkOutput(tool, toToolResult(reply));
     } finally {
       this.#hasWrittenSinceListing ||= !now?.readOnlyHint;
@@ -243,7 +243,7 @@ export class Server {
       if (!this.#supervisor.current || this.#listedNotices === this.#notices) return;
       // The next `list` asks again, and reports a failure to its caller.
       this.#relist().catch(() => {});
-    }, RELIST_DELAY_MS).unref();
+    }, this.#relistDelayMs).unref();
   }
 
   /** Gets a list that reflects every notice heard so far. Callers share a request where that allows it. */
@@ -275,41 +275,12 @@ export class Server {
     this.#saving = this.#saving
       .then(() => cache?.write(listing))
       .catch((error: unknown) => this.#log.warn(`Its tool list could not be cached: ${messageOf(error)}`));
-    if (this.#list.tools !== before) this.#options.onListChanged();
-  }
-
-  #explain(lead: string, error: unknown, advice: string): string {
-    const isGone = this.#supervisor.current === undefined && !this.#supervisor.isClosed;
-    const stderr = isGone ? this.#log.lastWords(MAX_QUOTED_STDERR_CHARS) : "";
-    const text = `The server "${this.#options.name}" ${lead}: ${sentence(this.#options.secrets.redact(messageOf(error)))} ${advice}`;
-    return stderr === "" ? text.trimEnd() : `${text.trimEnd()}\nIts stderr ends with:\n${stderr}`;
-  }
-
-  #unavailable(error: unknown): TypecallError {
-    if (TypecallError.is(error)) return error;
-    const fix =
-      error instanceof RequestFailure && !this.#supervisor.isClosed ? (error.details.fix ?? DEFAULT_FIX) : "";
-    return new TypecallError("server_unavailable", this.#explain("is unavailable", error, fix));
-  }
-
-  // No error keeps its cause, which could hold a secret.
-  #toToolError(error: unknown): ToolError {
-    const { secrets } = this.#options;
-    if (ToolError.is(error) || (error instanceof RequestFailure && error.kind === "refused")) {
-      const data = ToolError.is(error) ? error.data : error.details.data;
-      return new ToolError(secrets.redact(error.message), {
-        code: ToolError.is(error) ? error.code : "tool_error",
-        data: data === undefined ? undefined : secrets.redactJson(data),
-      });
-    }
-    if (!(error instanceof RequestFailure) || !error.mayHaveActed) {
-      return new ToolError(this.#unavailable(error).message, { code: "server_unavailable" });
-    }
-    const codes: Record<string, string> = { timeout: "tool_timeout", too_large: "result_too_large" };
-    const advice = `The tool may have acted, and the call was not sent again. ${error.details.fix ?? ""}`;
-    return new ToolError(this.#explain("gave no usable answer", error, advice), {
-      code: codes[error.kind] ?? "connection_lost",
-      outcome: "unknown",
-    });
+    const hasChanged = this.#list.tools !== before;
+    // A server that answers each listing with a notice must not keep both sides busy.
+    const isIdleNotice = !hasChanged && this.#notices > notices;
+    this.#relistDelayMs = isIdleNotice
+      ? Math.min(this.#relistDelayMs * 2, MAX_RELIST_DELAY_MS)
+      : RELIST_DELAY_MS;
+    if (hasChanged) this.#options.onListChanged();
   }
 }

@@ -53,6 +53,25 @@ function spawnFailure(error: NodeJS.ErrnoException, command: string): RequestFai
   });
 }
 
+function startProcess(config: StdioServerConfig, env: Environment): ChildProcess {
+  if (config.cwd !== undefined && !isFolder(config.cwd)) {
+    throw new RequestFailure("unsent", `its working folder ${config.cwd} does not exist`, {
+      fix: 'Create the folder, or correct "cwd".',
+    });
+  }
+  try {
+    return spawn(config.command, config.args ?? [], {
+      cwd: config.cwd,
+      env: childEnvironment(config, env),
+      detached: process.platform !== "win32",
+      windowsHide: true,
+    });
+  } catch (error) {
+    // Node's message would quote the value that it refused.
+    throw error instanceof Error ? spawnFailure(error, config.command) : error;
+  }
+}
+
 /**
  * MCP over a child's stdin and stdout, for either SDK's client. The SDKs' own transports end only the direct
  * child, read `process.env`, and drop the connection over one large message.
@@ -67,18 +86,8 @@ export class StdioTransport {
 
   /** Starts the process at once, so that it boots while the SDK loads. */
   constructor(config: StdioServerConfig, env: Environment, wire: Wire, host: SessionHost) {
-    if (config.cwd !== undefined && !isFolder(config.cwd)) {
-      throw new RequestFailure("unsent", `its working folder ${config.cwd} does not exist`, {
-        fix: 'Create the folder, or correct "cwd".',
-      });
-    }
     this.#wire = wire;
-    const child = spawn(config.command, config.args ?? [], {
-      cwd: config.cwd,
-      env: childEnvironment(config, env),
-      detached: process.platform !== "win32",
-      windowsHide: true,
-    });
+    const child = startProcess(config, env);
     this.#child = child;
     this.#endTree = child.pid === undefined ? undefined : superviseTree(child, child.pid, env);
 

@@ -84,7 +84,7 @@ export class Supervisor {
   }
 
   async close(): Promise<void> {
-    this.#closed.abort(new RequestFailure("unsent", "it has been closed"));
+    this.#closed.abort(new RequestFailure("unsent", "it has been closed", { fix: "Open it anew." }));
     // Whoever asked for the start hears how it ended.
     await this.#starting?.catch(() => {});
     for (const session of new Set([this.current, ...this.#users.keys()])) if (session) this.#discard(session);

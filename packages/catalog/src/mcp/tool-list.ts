@@ -8,6 +8,8 @@ export interface ToolList {
   readonly tools: readonly Tool[];
   readonly byName: ReadonlyMap<string, Tool>;
   readonly resourceTools: ReadonlyMap<string, ResourceTool>;
+  /** The tools that can only be called as tasks. */
+  readonly taskTools: ReadonlySet<string>;
   readonly warnings: readonly string[];
 }
 
@@ -57,6 +59,7 @@ export function buildToolList(
 ): ToolList {
   const warnings = [...listing.warnings];
   const offered = new Map<string, Tool>();
+  const taskTools = new Set<string>();
   for (const definition of listing.definitions) {
     if (!isJsonObject(definition) || typeof definition.name !== "string" || definition.name === "") {
       warnings.push("A tool without a name was left out.");
@@ -64,6 +67,8 @@ export function buildToolList(
       warnings.push(`The tool "${definition.name}" is listed twice; the first is used.`);
     } else {
       offered.set(definition.name, toTool(server, definition.name, definition, warnings));
+      const { execution } = definition;
+      if (isJsonObject(execution) && execution.taskSupport === "required") taskTools.add(definition.name);
     }
   }
 
@@ -102,6 +107,7 @@ export function buildToolList(
     tools: isSame ? previous.tools : tools,
     byName: new Map(tools.map((tool) => [tool.name, tool])),
     resourceTools,
+    taskTools,
     warnings,
   };
 }

@@ -7,6 +7,7 @@ import { NO_TIMEOUT_MS, RequestFailure, type RequestOptions, type SessionHost } 
 
 // Rides on a request's params through the SDK, which copies symbols and never serialises them.
 const EXCHANGE = Symbol("exchange");
+const GLANCE_CHARS = 256;
 
 /** One request that waits for its answer. */
 export interface Exchange {
@@ -28,6 +29,14 @@ function toFailure(error: JsonObject): RequestFailure {
     code: typeof code === "number" ? code : undefined,
     data,
   });
+}
+
+/** What the two ends of a message that cannot be parsed give away. SDKs write the id first or last. */
+function glance(head: string, tail: string): { isAnswer: boolean; id: string | undefined } {
+  return {
+    isAnswer: /^(?:data:)?\s*\{[^{[]*"(?:result|error)"\s*:/.test(head),
+    id: /^[^{]*\{[^{[]*?"id"\s*:\s*(\d+)/.exec(head)?.[1] ?? /"id"\s*:\s*(\d+)[^}\]]*\}\s*$/.exec(tail)?.[1],
+  };
 }
 
 /**
@@ -136,7 +145,9 @@ export class Wire {
     try {
       parsed = parseJson(text);
     } catch {
-      // Banners and keep-alives are no messages.
+      // Most such text is a banner or a keep-alive. Python's NaN makes the rest, whose caller must not wait.
+      const { isAnswer, id } = glance(text.slice(0, GLANCE_CHARS), text.slice(-GLANCE_CHARS));
+      if (isAnswer) this.find(id)?.settle(new RequestFailure("lost", "its answer was not valid JSON"));
       return [];
     }
     const messages = (isJsonArray(parsed) ? parsed : [parsed])
@@ -152,10 +163,7 @@ export class Wire {
   /** Fails the exchange whose answer was too large, or all of them when there is no telling which. */
   receiveOversize({ bytes, head, tail }: Oversize, stream?: Exchange): void {
     const why = `the server sent a message of ${bytes} bytes, over the limit of ${this.maxMessageBytes}`;
-    const id =
-      /^(?:data: ?)?\s*\{[^{[]*?"id"\s*:\s*(\d+)/.exec(head)?.[1] ??
-      /"id"\s*:\s*(\d+)[^}\]]*\}\s*$/.exec(tail)?.[1];
-    const isAnswer = /^(?:data: ?)?\s*\{[^{[]*"(?:result|error)"\s*:/.test(head);
+    const { isAnswer, id } = glance(head, tail);
     if (!isAnswer && stream === undefined) return this.#host.onWarning(`Ignored: ${why}.`);
     const failure = new RequestFailure("too_large", why, { fix: "Ask the tool for less at a time." });
     const owners = stream ? [stream] : id === undefined ? [...this.#pending.values()] : [this.find(id)];

@@ -48,6 +48,8 @@ describe("decoding", () => {
     ["x.json", '{\n  "a": "hunter22"\n  "b": 1 }', /x\.json:3:3: expected a comma/],
     ["x.json", '{ "a": "C:\\Users\\hunter22" }', /:1:8: a backslash must be doubled/],
     ["x.json", Buffer.from('{\n"é": 1}', "latin1"), /:2:2: this is not UTF-8/],
+    ["x.json", "```json\n{}\n```", /:1:1: remove the Markdown fence/],
+    ["x.toml", "a =\u00a01", /:1:4: replace this no-break/],
     ["x.json", "[]", /must be an object/],
     ["x.json", '{"mcpservers":{}}', /lists no MCP servers/],
     ["x.toml", '[mcp_servers.a]\nkey = "hunter22', /x\.toml:2:\d+: invalid TOML/],
@@ -209,7 +211,7 @@ describe("clients", () => {
 
   test("a Codex entry with cwd starts there", async () => {
     const { read, host } = machine({ PASSED: "yes" });
-    const toml = `[mcp_servers.a]\ncommand = '${process.execPath}'\nargs = ['${fixture("shop-stdio.mjs")}']\ncwd = '${host.cwd}'\nenv_vars = ["PASSED"]`;
+    const toml = `[mcp_servers.a]\ncommand = '${process.execPath}'\nargs = ['${fixture("shop-stdio.mjs")}']\ncwd = '${host.cwd}'\nenv_vars = ["PASSED", { name = "NO" }]\ntools.about.approval_mode = "approve"`;
     const { value } = open((await read("config.toml", toml)).servers.a);
     expect(await value("about")).toMatchObject({ cwd: host.cwd, env: { PASSED: "yes" } });
   });

@@ -205,15 +205,17 @@ describe("processes", () => {
   test("failed starts back off, and are tried again", async () => {
     const log = join(scratch(), "log");
     const { names } = open({ command: "/bin/sh", args: ["-c", 'echo start >> "$0"', log] });
-    for (let attempt = 0; attempt < 20; attempt++) await failure(names());
+    const first = await failure(names());
+    expect((await failure(names())).message).toBe(first.message);
     expect(count(log, "start")).toBe(1);
     await expect.poll(() => failure(names()).then(() => count(log, "start")), PATIENTLY).toBe(2);
   });
 
-  test("a child gets the short list and its own variables", async () => {
+  test("a child gets its arguments intact, the short list and its own variables", async () => {
     const env = { PATH: process.env.PATH, LANG: "C", OPENAI_API_KEY: "hunter22" };
-    const { value } = open(shop({}, { env: { OWN: "1" } }), { env });
-    const seen = (await value("about")).env;
+    const { value } = open(shop({}, { env: { OWN: "1" }, args: [...shop().args, 'a b "c" $HOME'] }), { env });
+    const { env: seen, argv } = await value("about");
+    expect(argv).toEqual(['a b "c" $HOME']);
     expect(seen).toMatchObject({ LANG: "C", OWN: "1" });
     expect(seen).not.toHaveProperty("OPENAI_API_KEY");
   });
@@ -251,6 +253,19 @@ describe("waiting", () => {
       { progress: 20, total: 20 },
     ]);
     expect(silent).toMatchObject({ code: "tool_timeout", outcome: "unknown" });
+  });
+
+  test("a tool that runs only as a task is awaited, and cancelled with its run", async () => {
+    const log = join(scratch(), "log");
+    const tools = named("echo", "hang").map((tool) => ({ ...tool, execution: { taskSupport: "required" } }));
+    const { call, value } = open(shop({ tools, log }));
+    expect(await value("echo", { a: 1 })).toEqual({ a: 1 });
+    const run = new AbortController();
+    const hanging = failure(call("hang", {}, { signal: run.signal }));
+    await expect.poll(() => count(log, "tasks/result"), PATIENTLY).toBe(2);
+    run.abort();
+    expect(await hanging).toMatchObject({ outcome: "unknown" });
+    await expect.poll(() => count(log, "tasks/cancel"), PATIENTLY).toBe(1);
   });
 
   test("a question that could be another run's is declined, and closing ends open calls", async () => {

@@ -1,5 +1,9 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { connect } from "node:net";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { pipeline } from "node:stream";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { httpShop, modernProbe, sseShop } from "../fixtures/http.mjs";
 import { count, failure, fixture, listen, open, PATIENTLY, scratch, shop } from "./setup.js";
 
@@ -38,6 +42,11 @@ describe.each([...streaming, ["HTTP with JSON responses", remote(() => httpShop(
       expect(await call("verbatim", { line })).toMatchObject({
         value: { id: "9007199254740993" },
         notes: [expect.any(String)],
+      });
+      const notJson = '{"jsonrpc":"2.0","id":ID,"result":{"structuredContent":{"n":NaN}}}';
+      expect(await failure(call("verbatim", { line: notJson }))).toMatchObject({
+        outcome: "unknown",
+        message: expect.stringContaining("not valid JSON"),
       });
       const error = { code: -32000, message: "Connection closed", data: { db: 1 } };
       expect(await failure(call("refuse", { error }))).toMatchObject({
@@ -170,6 +179,39 @@ describe("HTTP", () => {
       events(response).end(id ? "id: e1\nretry: 1\ndata:\n\n" : `id: e2\ndata: ${answer}\n\n`);
     });
     expect([await value("echo"), calls()]).toEqual([{ late: true }, 1]);
+  });
+
+  test("a redirect is followed within the origin only", async () => {
+    const handler = httpShop();
+    const home = await listen((request, response) =>
+      request.url === "/mcp"
+        ? response.writeHead(307, { location: "/mcp/" }).end()
+        : handler(request, response),
+    );
+    expect(await open({ url: home.url }).value("echo")).toEqual({});
+    const away = await listen((_, response) => response.writeHead(307, { location: home.url }).end());
+    await expect(open({ url: away.url }).names()).rejects.toThrow(/redirect/i);
+  });
+
+  test("remote traffic goes through the proxy that the environment names", async () => {
+    const server = await listen(httpShop());
+    const asked = [];
+    const proxy = createServer().on("connect", (request, socket) => {
+      asked.push(request.url);
+      const upstream = connect(Number(new URL(server.url).port), "127.0.0.1");
+      socket.write("HTTP/1.1 200 OK\r\n\r\n");
+      pipeline(socket, upstream, socket, () => {});
+    });
+    await once(proxy.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => void proxy.close());
+    const env = { HTTP_PROXY: `http://127.0.0.1:${proxy.address().port}` };
+    expect([await open({ url: server.url }, { env }).value("echo"), asked.length]).toEqual([{}, 0]);
+    // An address that is not on the built-in list of direct ones, and at which nothing listens.
+    const behind = server.url.replace("127.0.0.1", "127.0.0.2");
+    expect([await open({ url: behind }, { env }).value("echo"), asked[0]]).toEqual([
+      {},
+      new URL(behind).host,
+    ]);
   });
 
   test("a broken SSE stream fails its call, and the next one reconnects", async () => {
