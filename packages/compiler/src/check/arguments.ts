@@ -82,7 +82,13 @@ function findProblems({ flow, file }: Subject, tool: Tool, call: Call): Problem[
   const given = call.arg(0).values;
   const isAbsent = call.args.length === 0 && call.spread === undefined;
   const values = isAbsent ? [flow.heap.container("object")] : given.filter(({ kind }) => kind !== "null");
-  const misfits = new Fit(flow.heap, file, call.node).judge(values, inputType(tool.inputSchema).type);
+  const fit = new Fit(flow.heap, file, call.node, flow.toolCalls.get(call)?.size === 1);
+  const { type } = inputType(tool.inputSchema);
+  const written = call.node.type === "CallExpression" && call.isWritten ? call.node.arguments[0] : undefined;
+  const misfits = [
+    ...fit.judge(values, type),
+    ...(written === undefined ? [] : fit.judgeVariants(written, type)),
+  ];
   const problems = new Map<string, Problem>();
   for (const { path, text, node } of misfits) {
     const message = path.length === 0 ? `The argument ${text}` : `Argument \`${pathText(path)}\` ${text}`;

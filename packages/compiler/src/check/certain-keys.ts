@@ -1,17 +1,11 @@
 import type { FileFlow } from "../flow/flow.js";
 import type { Container } from "../flow/values.js";
-import { childrenOf, isFunction, type Node, ownerOf, unwrap } from "../syntax/tree.js";
+import { type Node, ownerOf, unwrap } from "../syntax/tree.js";
+import { jumps } from "./variants.js";
 
 type Keys = Map<string, Node | undefined>;
 
 const MAX_SPREAD_DEPTH = 4;
-
-function jumps(node: Node): boolean {
-  return (
-    /^(?:Return|Continue|Break|Throw)Statement$/.test(node.type) ||
-    (!isFunction(node) && childrenOf(node).some(jumps))
-  );
-}
 
 /** Whether an assignment is a step in building the arguments of `call`, and not a note made on the side. */
 function leadsTo({ cells, reads }: FileFlow, target: Node, name: string, call: Node): boolean {

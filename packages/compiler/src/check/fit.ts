@@ -6,6 +6,7 @@ import type { Node } from "../syntax/tree.js";
 import { certainKeys } from "./certain-keys.js";
 import { clip, kindOf, listed, suggestion } from "./findings.js";
 import { mayHave, valuesAt } from "./keys.js";
+import { variantsOf } from "./variants.js";
 
 const MAX_DEPTH = 12;
 const UNTYPED: TypeNode = { id: "" };
@@ -54,7 +55,11 @@ export class Fit {
   readonly #call: Node;
   readonly #known = new Map<Value, Map<TypeNode, Misfit[]>>();
 
-  constructor(heap: Heap, file: FileFlow, call: Node) {
+  readonly #hasOneTool: boolean;
+
+  /** Where several tools may be called, a case that misfits one of them may be meant for another. */
+  constructor(heap: Heap, file: FileFlow, call: Node, hasOneTool: boolean) {
+    this.#hasOneTool = hasOneTool;
     this.#heap = heap;
     this.#file = file;
     this.#call = call;
@@ -73,6 +78,21 @@ export class Fit {
       first ??= misfits;
     }
     return first ?? [];
+  }
+
+  /** Judges each case of an expression that is written in the call. */
+  judgeVariants(expression: Node, type: TypeNode, depth = 0): Misfit[] {
+    const isInCall = expression.start >= this.#call.start && expression.end <= this.#call.end;
+    if (!isInCall || !this.#hasOneTool) return [];
+    for (const { node, values } of variantsOf(this.#file, expression, this.#call)) {
+      const misfits = this.judge(
+        values.filter(({ kind }) => kind !== "null"),
+        type,
+        depth,
+      );
+      if (misfits.length > 0) return misfits.map((misfit) => ({ ...misfit, node: misfit.node ?? node }));
+    }
+    return [];
   }
 
   #judgeOne(value: Value, type: TypeNode, depth: number): Misfit[] {
@@ -112,7 +132,16 @@ export class Fit {
   #under(container: Container, key: string | number, type: TypeNode, depth: number): Misfit[] {
     const name = String(key);
     const written = container.own.get(name) ?? container.assigned.get(name)?.[0];
-    const misfits = this.judge(valuesAt(this.#heap, container, name), type, depth + 1);
+    let misfits = this.judge(
+      container.kind === "array"
+        ? this.#heap.field(container, name).values
+        : valuesAt(this.#heap, container, name),
+      type,
+      depth + 1,
+    );
+    if (misfits.length === 0 && written !== undefined && container.spreads.length === 0) {
+      misfits = this.judgeVariants(written.type === "Property" ? written.value : written, type, depth + 1);
+    }
     return misfits.map(({ path, text, node }) => ({ path: [key, ...path], text, node: node ?? written }));
   }
 
@@ -129,13 +158,15 @@ export class Fit {
     { prefix, rest }: TypeMember & { readonly kind: "array" },
     depth: number,
   ): Misfit[] {
-    if (!array.isChanged && !array.hasEscaped && array.own.size > 0) {
-      return Array.from(array.own.keys(), Number)
-        .flatMap((index) => this.#under(array, index, prefix[index] ?? rest, depth))
-        .slice(0, 3);
-    }
+    const isInPlace = !array.isChanged && !array.hasEscaped && (prefix.length === 0 || array.isLiteral);
+    const written = Array.from(isInPlace ? array.own.keys() : [], Number).flatMap((index) =>
+      this.#under(array, index, prefix[index] ?? rest, depth),
+    );
+    if (written.length > 0 || (isInPlace && array.isLiteral)) return written.slice(0, 3);
     const misfits =
-      prefix.length > 0 ? [] : this.judge(valuesAt(this.#heap, array, undefined), rest, depth + 1);
+      prefix.length > 0
+        ? []
+        : this.judge(isInPlace ? array.rest.values : valuesAt(this.#heap, array, undefined), rest, depth + 1);
     return misfits.map((misfit) => ({ ...misfit, path: [0, ...misfit.path] }));
   }
 

@@ -68,6 +68,7 @@ function guardOf({ file }: Subject, read: Read): Role | undefined {
 function lacks({ flow: { heap } }: Subject, owner: Value, read: Read): boolean {
   const { name } = read;
   if (MEMBERS.get(owner.kind)?.has(name)) return false;
+  if (heap.inheritedKeys.has(name) || heap.inheritedKeys.has(undefined)) return false;
   if (owner.kind === "object") return !mayHave(heap, owner, name);
   if (heap.patchesBuiltIns || heap.untraced(name).values.length > 0) return false;
   // JSON has no methods but those of strings, numbers and arrays.

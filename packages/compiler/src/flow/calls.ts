@@ -22,7 +22,7 @@ import {
   type Value,
 } from "./values.js";
 
-const STORING_METHODS = new Set(["push", "unshift", "splice", "fill", "set", "add"]);
+const STORING_METHODS = new Set(["push", "unshift", "splice", "fill", "set", "add", "call", "apply", "bind"]);
 
 /** What calls share: the heap, the tools, and the record of the calls that may reach a tool. */
 export interface World {

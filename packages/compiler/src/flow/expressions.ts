@@ -197,12 +197,14 @@ export class Expressions {
     const array = heap.container("array");
     array.isLiteral = true;
     for (const [index, element] of node.elements.entries()) {
-      if (element === null || element.type === "SpreadElement") array.isChanged = true;
-      if (element === null) continue;
-      if (element.type === "SpreadElement")
+      if (element === null || element.type === "SpreadElement") array.isLiteral = false;
+      if (element?.type === "SpreadElement") {
         new Call(this.#flow, element, []).items(this.value(element.argument)).into(array.rest);
-      else if (array.isChanged) this.value(element).into(array.rest);
-      else heap.define(array, String(index), this.value(element), element);
+      } else if (element !== null) {
+        heap.define(array, String(index), this.value(element), element);
+        // After a spread, its index is not known.
+        if (!array.isLiteral) this.value(element).into(array.rest);
+      }
     }
     return heap.cell(array);
   }

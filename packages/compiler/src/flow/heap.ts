@@ -29,6 +29,8 @@ export class Heap implements Solver {
   readonly lostTools: Set<ToolPath> = new Set();
   /** The script writes to a built-in under a key that only the run can tell. */
   patchesBuiltIns = false;
+  /** The keys that the script puts on a prototype; `undefined` for any. */
+  readonly inheritedKeys: Set<string | undefined> = new Set();
   readonly #sink = new Cell(this);
   readonly #untraced = new Map<string, Cell>();
   readonly #literals = new Map<string | number | boolean, Primitive>();
@@ -157,7 +159,8 @@ export class Heap implements Solver {
   write(target: Value, name: string | undefined, value: Cell, node?: Node): void {
     if (!isContainer(target)) {
       this.lose(value);
-      const isBuiltIn = target.kind === "native" || isToolPath(target);
+      const isBuiltIn = target.kind === "native" ? !target.path.includes("()") : isToolPath(target);
+      if (target.kind === "native" && target.path === "prototype") this.inheritedKeys.add(name);
       if (name !== undefined) this.untraced(name).add(UNKNOWN);
       else if (isBuiltIn) this.patchesBuiltIns = true;
       else if (target.kind === "unknown" || target.kind === "data") this.anyUntraced.add(UNKNOWN);

@@ -109,7 +109,15 @@ const MODELS = new Map<string, Model>([
     UNDEFINED,
     "console.log console.error console.warn console.info context.log display clearTimeout clearInterval",
   ),
-  ...giving(DATA, "std.csv.parse"),
+  [
+    "std.csv.parse",
+    (call) => {
+      // Options may turn the rows into arrays.
+      const row = call.make("object");
+      row.rest.add(STRING);
+      call.give("array", call.heap.cell(call.from(1).length > 0 ? DATA : row));
+    },
+  ],
   ["search", (call) => call.promise().add(DATA)],
   ["recall", (call) => call.promise().add(DATA)],
   ["context.state.read", (call) => call.promise().add(DATA)],

@@ -14,7 +14,7 @@ import { Expressions } from "./expressions.js";
 import type { FileFlow, Flow } from "./flow.js";
 import type { Heap } from "./heap.js";
 import { readMember } from "./read.js";
-import { type Closure, STRING, UNDEFINED, UNKNOWN } from "./values.js";
+import { type Closure, NUMBER, STRING, UNDEFINED, UNKNOWN } from "./values.js";
 
 interface Frame {
   readonly closure: Closure;
@@ -23,7 +23,7 @@ interface Frame {
 }
 
 function isStatement({ type }: Node): boolean {
-  return /(?:Statement|Declaration|SwitchCase|CatchClause|Block|EnumBody|EnumMember)$/.test(type);
+  return /(?:Statement|Declaration|SwitchCase|CatchClause|Block)$/.test(type);
 }
 
 /** Connects the cells of a file's statements, functions and patterns. */
@@ -229,8 +229,17 @@ export class Statements {
         );
         return this.#statement(node.body);
       }
-      case "TSEnumDeclaration":
-      case "TSEnumMember":
+      case "TSEnumDeclaration": {
+        const members = heap.container("object");
+        for (const { id, initializer } of node.body.members) {
+          const value = initializer ? this.#value(initializer) : heap.cell(NUMBER);
+          heap.define(members, keyName(id, false) ?? "", value);
+          this.store(id, value);
+          // A numeric enum also maps its numbers back to their names.
+          value.each(({ kind }) => kind === "string" || members.rest.add(STRING));
+        }
+        return this.store(node.id, heap.cell(members));
+      }
       case "TSModuleDeclaration":
         this.store(node.id, heap.cell(UNKNOWN));
         break;

@@ -53,7 +53,7 @@ export interface Container {
   origin?: Origin;
   /** Everything in it, once something has asked. */
   contents?: Cell;
-  /** It is an array written out in brackets. */
+  /** It is an array whose every item is written out. */
   isLiteral?: boolean;
   /** Keys may have been removed, or items added or moved. */
   isChanged: boolean;

@@ -67,6 +67,14 @@ function readUnit(text: string, file?: string): Unit {
 
 function unsupported(node: Node): string | undefined {
   switch (node.type) {
+    case "Literal": {
+      if (!("regex" in node) || node.value !== null) return undefined;
+      // Node 20 lacks inline flags and repeated group names, which the executor's engine may have.
+      const isNewer = /\(\?[-ims]+:|(\(\?<\w+>).*\1/.test(node.regex.pattern);
+      return isNewer
+        ? undefined
+        : "Syntax error: this regular expression is not valid. Escape a literal `(`, `[`, `+`, `*` or `?`.";
+    }
     case "Decorator":
     case "AccessorProperty":
       return "Decorators and `accessor` fields are not available. Use plain functions and fields.";
