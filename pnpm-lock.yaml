@@ -196,6 +196,10 @@ importers:
       typescript:
         specifier: 7.1.2
         version: 7.1.2
+    devDependencies:
+      '@typecall/executor-worker':
+        specifier: workspace:^
+        version: link:../executor-worker
 
   packages/core:
     dependencies:
