@@ -31,12 +31,27 @@ importers:
       cross-spawn:
         specifier: 7.0.6
         version: 7.0.6
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
+      ignore:
+        specifier: 7.0.18
+        version: 7.0.18
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
+      kysely:
+        specifier: 0.28.21
+        version: 0.28.21
+      libsql:
+        specifier: 0.5.29
+        version: 0.5.29
       oxc-parser:
         specifier: 0.163.0
         version: 0.163.0
+      picomatch:
+        specifier: 4.0.7
+        version: 4.0.7
       proper-lockfile:
         specifier: 4.1.2
         version: 4.1.2
@@ -58,6 +73,9 @@ importers:
       undici:
         specifier: 7.30.5
         version: 7.30.5
+      vscode-jsonrpc:
+        specifier: 10.0.2
+        version: 10.0.2
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
@@ -128,6 +146,9 @@ importers:
       libsql:
         specifier: 0.5.29
         version: 0.5.29
+      oxc-parser:
+        specifier: 0.163.0
+        version: 0.163.0
     devDependencies:
       '@modelcontextprotocol/sdk':
         specifier: 1.32.3

@@ -7,7 +7,11 @@ import {
   type ShapeStore,
   searchTools,
 } from "@typecall/catalog";
+
+import type { TypeScriptCompiler } from "@typecall/compiler";
+
 import { type Compiler, createRuntime, type Journal } from "@typecall/core";
+
 import { createWorkerExecutor } from "@typecall/executor-worker";
 import { type Host, statePaths } from "./config/host.js";
 import type { Settings } from "./config/load.js";
@@ -26,7 +30,7 @@ export interface Assembly {
   readonly settings: Settings;
   readonly host: Host;
   readonly pool: McpPool;
-  readonly compiler: Compiler;
+  readonly compiler: Compiler & { load(): Promise<TypeScriptCompiler> };
   readonly journal: Journal;
   /** Starts the checker, a worker and the store in the background, for a caller that expects a script soon. */
   warm(): void;

@@ -32,7 +32,7 @@ function onDemand<T extends Closable>(
 }
 
 /** A compiler that is loaded by its first `prepare`, which always comes before a use of its `version`. */
-export function lazyCompiler(open: () => Promise<Compiler>): Compiler & { load(): Promise<unknown> } {
+export function lazyCompiler<T extends Compiler>(open: () => Promise<T>): Compiler & { load(): Promise<T> } {
   let version = "";
   const { load, close } = onDemand(async () => {
     const compiler = await open();

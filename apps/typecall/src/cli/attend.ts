@@ -1,0 +1,58 @@
+import type { Approver, Attendance, RunEvent, RunResult } from "@typecall/core";
+import { askPerson } from "./approval.js";
+import type { Invocation } from "./command.js";
+import type { Ask } from "./terminal.js";
+import { counted, gist } from "./text.js";
+
+const STATUS_MS = 500;
+
+/** Watches a run from the terminal: shows its logs and progress, and asks, or answers for `--yes`. */
+export async function attend(
+  { flags, output, signal }: Invocation,
+  ask: Ask | undefined,
+  start: (attendance: Attendance) => Promise<RunResult>,
+): Promise<RunResult> {
+  const startedAt = performance.now();
+  let finished = 0;
+  let latest = "";
+  let isAsking = false;
+  const held: string[] = [];
+
+  function onEvent(event: RunEvent): void {
+    if (event.type === "settled") finished++;
+    if (event.type === "call") latest = `, ${gist(event.tool, 60)}`;
+    if (event.type === "progress") {
+      const share = `${event.progress}${event.total === undefined ? "" : ` of ${event.total}`}`;
+      latest = `, ${gist(`${event.tool}: ${event.message ?? share}`, 80)}`;
+    }
+    if (event.type !== "log" || flags.has("json")) return;
+    // A log in the middle of a question could pass for a part of it. `maxLogChars` bounds what is held.
+    if (isAsking) held.push(event.text);
+    else output.say(event.text);
+  }
+
+  const person = ask && askPerson(ask);
+  const approve: Approver = async (question, needed) => {
+    if (flags.has("yes")) return { kind: "approve" };
+    isAsking = true;
+    output.status("");
+    try {
+      return await person?.(question, needed);
+    } finally {
+      isAsking = false;
+      for (const text of held.splice(0)) output.say(text);
+    }
+  };
+
+  const ticker = setInterval(() => {
+    const seconds = Math.floor((performance.now() - startedAt) / 1000);
+    if (!isAsking && seconds > 0)
+      output.status(`Running for ${seconds} s: ${counted(finished, "call")} finished${latest}`);
+  }, STATUS_MS);
+  try {
+    return await start({ signal, onEvent, approve: person || flags.has("yes") ? approve : undefined });
+  } finally {
+    clearInterval(ticker);
+    output.status("");
+  }
+}

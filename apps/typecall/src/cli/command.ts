@@ -1,0 +1,39 @@
+import type { Output } from "./output.js";
+
+/** A command's flags, by long name. */
+export interface Flags {
+  has(name: string): boolean;
+  text(name: string): string | undefined;
+  /** Throws a `UsageError` for anything but a whole number in the range. */
+  integer(name: string, minimum: number, maximum?: number): number | undefined;
+}
+
+/** One use of a command. */
+export interface Invocation {
+  /** As many as its usage allows. */
+  readonly args: readonly string[];
+  readonly flags: Flags;
+  readonly output: Output;
+  /** Aborts on Ctrl-C, SIGTERM and SIGHUP. */
+  readonly signal: AbortSignal;
+}
+
+/** Carries a command out, and gives the exit code. What it throws is shown without a stack. */
+export type Handler = (invocation: Invocation) => Promise<number>;
+
+/** A flag. It takes a value if it names one. */
+export interface Flag {
+  readonly help: string;
+  readonly value?: string;
+  readonly short?: string;
+}
+
+/** A command, described well enough to parse and explain it without loading it. */
+export interface Command {
+  readonly summary: string;
+  /** Its arguments: `NAME`, an optional `[NAME]`, or any number of `NAME...`. */
+  readonly args: readonly string[];
+  readonly flags: Readonly<Record<string, Flag>>;
+  readonly details: string;
+  readonly load: () => Promise<Handler>;
+}

@@ -1,0 +1,201 @@
+import type { Command, Flag } from "./command.js";
+
+const json: Flag = { help: "Print the result as JSON" };
+const yes: Flag = { short: "y", help: "Approve every call that would ask. Denied tools stay denied" };
+const code: Flag = { short: "e", value: "CODE", help: "The script itself, in place of a file" };
+const session: Flag = { value: "NAME", help: "Share top-level variables with this session's other scripts" };
+
+/** The flags that every command takes. */
+export const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
+  config: { short: "c", value: "FILE", help: "A typecall.json, or an MCP client's own config file" },
+  help: { short: "h", help: "Show this help" },
+};
+
+/** The commands by the heading that the help puts them under. */
+export const GROUPS: Readonly<Record<string, Readonly<Record<string, Command>>>> = {
+  "Getting started": {
+    demo: {
+      summary: "Watch a script get checked and run, on example data",
+      args: [],
+      flags: { json },
+      details: `It starts two real MCP servers in a scratch folder. It needs no config, key or network, and leaves
+nothing behind.`,
+      load: async () => (await import("./commands/demo.js")).demo,
+    },
+    init: {
+      summary: "Write a typecall.json that imports your MCP clients' servers",
+      args: [],
+      flags: {
+        user: { help: "Write your own config, which applies in every folder without one" },
+        client: { value: "NAME", help: "Print the gateway's entry for this client only" },
+        write: { help: "Add the entry to that client's file, after making a backup" },
+        json,
+      },
+      details: `The file names your clients and copies nothing from them, so it holds no secret. One that exists is kept.
+With --config it is written there.`,
+      load: async () => (await import("./commands/init.js")).init,
+    },
+    doctor: {
+      summary: "Start every server and say what is wrong",
+      args: [],
+      flags: { wait: { value: "SECONDS", help: "How long a server may take to start (default 60)" }, json },
+      details: "It also tries the checker, the sandbox and the store. It exits with 1 if anything is broken.",
+      load: async () => (await import("./commands/doctor.js")).doctor,
+    },
+    login: {
+      summary: "Log in to a remote server through OAuth",
+      args: ["SERVER"],
+      flags: { "no-browser": { help: "Print the address to visit, and open nothing" } },
+      details: "The tokens are kept in Typecall's home folder, where only you can read them.",
+      load: async () => (await import("./commands/login.js")).login,
+    },
+    serve: {
+      summary: "Offer every server to an MCP client, as execute, search and resume",
+      args: [],
+      flags: {
+        http: { value: "PORT", help: "Listen on this loopback port in place of stdio. 0 picks a free one" },
+      },
+      details: "`typecall init` prints the entry that makes a client start it.",
+      load: async () => (await import("./commands/serve.js")).serve,
+    },
+  },
+  Scripts: {
+    run: {
+      summary: "Check a script and run it",
+      args: ["[FILE|-]"],
+      flags: {
+        eval: code,
+        session,
+        reuse: {
+          value: "RUN",
+          help: "Take finished calls from this earlier attempt, and do not send them again",
+        },
+        yes,
+        "no-check": { help: "Skip the type check. Each call's arguments are still validated" },
+        json,
+      },
+      details: `The script's value goes to stdout, and its logs to stderr.
+Exit codes: 0 ok, 1 failed, 2 usage or config, 3 rejected by the check, 4 paused for approval.
+
+  typecall run -e 'await tools.shop.list_orders({ status: "open" })'
+  typecall run fixed.ts --reuse RUN`,
+      load: async () => (await import("./commands/run.js")).run,
+    },
+    check: {
+      summary: "Check a script, or the saved scripts, and make no call",
+      args: ["[FILE|-]"],
+      flags: {
+        eval: code,
+        saved: { help: "Check every saved script against the servers as they are now" },
+        session,
+        json,
+      },
+      details: "Exit codes: 0 ok, 1 could not be checked, 2 usage or config, 3 rejected.",
+      load: async () => (await import("./commands/check.js")).check,
+    },
+    repl: {
+      summary: "Run scripts line by line, keeping their variables",
+      args: [],
+      flags: { session: { value: "NAME", help: "Continue this session in place of a new one" }, yes, json },
+      details: "Tab completes tool names, and .help lists the rest. Input may also be piped in.",
+      load: async () => (await import("./commands/repl.js")).repl,
+    },
+    save: {
+      summary: "Keep a module as the tool scripts.NAME",
+      args: ["NAME", "FILE"],
+      flags: {
+        description: { value: "TEXT", help: "What it does, for the model" },
+        input: { value: "SCHEMA", help: "The JSON Schema of its input, inline or as a file" },
+        json,
+      },
+      details: `FILE default-exports (input, context) => value, and may import files by relative path. Without the flags,
+its exported \`description\` and \`inputSchema\` literals count, and then its leading doc comment.`,
+      load: async () => (await import("./commands/save.js")).save,
+    },
+    unsave: {
+      summary: "Remove a saved script",
+      args: ["NAME"],
+      flags: {},
+      details: "Its state stays, for a script saved under that name later.",
+      load: async () => (await import("./commands/save.js")).unsave,
+    },
+  },
+  "What a model sees": {
+    search: {
+      summary: "Find tools, and print their signatures",
+      args: ["QUERY..."],
+      flags: {
+        limit: { value: "N", help: "How many to print (default 8, at most 100)" },
+        offset: { value: "N", help: "How many to skip" },
+        json,
+      },
+      details: "A query is a task in any words, a tool's name or a server's name.",
+      load: async () => (await import("./commands/browse.js")).search,
+    },
+    catalog: {
+      summary: "Print the signatures that fit the model's token budget",
+      args: [],
+      flags: { tokens: { value: "N", help: "The budget, in place of the config's catalog.tokens" }, json },
+      details: "Tools that the policy denies are left out.",
+      load: async () => (await import("./commands/browse.js")).catalog,
+    },
+    types: {
+      summary: "Print a .d.ts of every tool, for editors",
+      args: [],
+      flags: { json },
+      details: `It declares the script globals too, so use it with "lib": ["esnext"] and "types": [].
+
+  typecall types > tools.d.ts`,
+      load: async () => (await import("./commands/browse.js")).types,
+    },
+  },
+  "History and approvals": {
+    runs: {
+      summary: "List past runs, or show one with its script and calls",
+      args: ["[RUN]"],
+      flags: {
+        status: { value: "STATUS", help: "Only ok, rejected, failed, paused or running ones" },
+        tool: { value: "TEXT", help: "Only those that called a tool with this in its name" },
+        text: { value: "TEXT", help: "Only those with this in their script" },
+        limit: { value: "N", help: "How many to list (default 50)" },
+        json,
+      },
+      details: "The newest come first. Runs from the gateway are listed too.",
+      load: async () => (await import("./commands/runs.js")).runs,
+    },
+    approve: {
+      summary: "Approve the calls that a run waits on",
+      args: ["RUN"],
+      flags: { tool: { help: "Also approve the run's later calls to the same tools" }, json },
+      details:
+        "It only records the decision. See the calls first with `runs RUN`, and go on with `resume RUN`.",
+      load: async () => (await import("./commands/decide.js")).approve,
+    },
+    deny: {
+      summary: "Refuse the calls that a run waits on",
+      args: ["RUN"],
+      flags: { reason: { value: "TEXT", help: "Why. The script can catch it" }, json },
+      details: "It only records the decision. Go on with `resume RUN`.",
+      load: async () => (await import("./commands/decide.js")).deny,
+    },
+    resume: {
+      summary: "Continue a paused or interrupted run",
+      args: ["RUN"],
+      flags: { yes, json },
+      details: "Finished calls are not sent again. Output and exit codes are those of `run`.",
+      load: async () => (await import("./commands/run.js")).resume,
+    },
+    cancel: {
+      summary: "End a paused or interrupted run",
+      args: ["RUN"],
+      flags: { json },
+      details: "Its finished calls stand, the waiting ones are never sent, and its session is free again.",
+      load: async () => (await import("./commands/decide.js")).cancel,
+    },
+  },
+};
+
+/** The commands by name. */
+export const COMMANDS: ReadonlyMap<string, Command> = new Map(
+  Object.values(GROUPS).flatMap((group) => Object.entries(group)),
+);

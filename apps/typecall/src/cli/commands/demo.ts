@@ -1,0 +1,94 @@
+import { formatReply, isJsonArray, isJsonObject } from "@typecall/core";
+import { perform, type Step, type Tokens } from "../../demo/perform.js";
+import { CORRECTED, MISTAKEN, TASK } from "../../demo/scripts.js";
+import type { Invocation } from "../command.js";
+import { EXIT } from "../exit.js";
+import type { Output } from "../output.js";
+import { counted, indent, table } from "../text.js";
+
+type StepOf<Name> = Extract<Step, { step: Name }>;
+
+const LINES = MISTAKEN.split("\n");
+const FAULTY = LINES.findIndex((line, index) => line !== CORRECTED.split("\n")[index]);
+
+function numbered(line: string | undefined, index: number, mark = " "): string {
+  return `  ${mark}${String(index + 1).padStart(3)} │ ${line}`.trimEnd();
+}
+
+function tellStart({ orders, tools }: StepOf<"started">, output: Output): void {
+  output.print("\nTypecall demo", "bold");
+  output.print(`
+Two real MCP servers are running, filesystem and memory, with ${tools} tools between
+them and a scratch folder of ${orders} example orders. The job:
+
+    "${TASK}"
+
+No model is called here. The scripts are bundled, and the rest happens live.`);
+}
+
+function tellRejection({ result }: StepOf<"rejected">, output: Output): void {
+  output.print("\n1. The script has a slip, in its very last call\n", "bold");
+  for (const [index, line] of LINES.entries()) {
+    if (index === FAULTY) output.print(numbered(line, index, ">"), "yellow");
+    else output.print(numbered(line, index));
+  }
+  output.print("\n   Run blind, it would read every file and then fail. The model is told:\n");
+  output.print(indent(formatReply(result).text, "     "), "red");
+}
+
+function tellRun({ result, durationMs, stored }: StepOf<"ran">, output: Output): void {
+  output.print("\n2. Corrected, it runs in the sandbox\n", "bold");
+  output.print(numbered(CORRECTED.split("\n")[FAULTY], FAULTY), "green");
+  const tools = result.calls.map(({ tool }) => tool);
+  const rows = [...new Set(tools)].map((tool) => [
+    `${tools.filter((each) => each === tool).length} ×`.padStart(4),
+    tool,
+  ]);
+  output.print(
+    `\n   It made ${counted(tools.length, "call")} in ${durationMs} ms, each one validated and journalled:\n`,
+  );
+  output.print(indent(table(rows), "     "));
+  output.print("\n   The model reads only this:\n");
+  output.print(indent(formatReply(result).text, "     "), "green");
+  const { name, observations } = isJsonObject(stored) ? stored : {};
+  const facts = counted(isJsonArray(observations) ? observations.length : 0, "total");
+  output.print(`\n   The memory server's file now holds ${JSON.stringify(name)}, with its ${facts}.`);
+}
+
+function tellTokens({ direct, typecall }: StepOf<"counted">, output: Output): void {
+  const sum = ({ tools, written, read }: Tokens): number => tools + written + read;
+  const row = (label: string, ...counts: (number | string)[]): string =>
+    `     ${label.padEnd(24)}${counts.map((count) => count.toLocaleString("en-US").padStart(14)).join("")}`;
+  output.print("\n3. Tokens that reached the model\n", "bold");
+  output.print(row("", "direct calls", "Typecall"));
+  output.print(row("Tool definitions", direct.tools, typecall.tools));
+  output.print(row("Calls, or both scripts", direct.written, typecall.written));
+  output.print(row("Results", direct.read, typecall.read));
+  output.print(row("Total", sum(direct), sum(typecall)), "bold");
+  output.print(
+    `\n   That is ${Math.round(100 * (1 - sum(typecall) / sum(direct)))}% fewer, the rejected attempt included.\n`,
+  );
+  output.print(
+    `   Tokens are estimated from this run's own text, by a rule fitted to the o200k
+   tokeniser. Each text counts once, though a model rereads it on every turn.
+   "Direct calls" are the same calls, made one by one with no mistake.`,
+    "dim",
+  );
+  output.print("\nNext: `typecall init` sets this up for the MCP servers that you already have.\n");
+}
+
+/** `typecall demo`. */
+export async function demo({ flags, output, signal }: Invocation): Promise<number> {
+  output.status("Starting two MCP servers…");
+  const steps: Record<string, unknown> = {};
+  for await (const step of perform(signal)) {
+    const { step: name, ...facts } = step;
+    if (flags.has("json")) steps[name] = facts;
+    else if (step.step === "started") tellStart(step, output);
+    else if (step.step === "rejected") tellRejection(step, output);
+    else if (step.step === "ran") tellRun(step, output);
+    else tellTokens(step, output);
+  }
+  if (flags.has("json")) output.json(steps);
+  return EXIT.ok;
+}

@@ -1,0 +1,40 @@
+import { attend } from "../attend.js";
+import type { Invocation } from "../command.js";
+import { reportRun } from "../report.js";
+import { noConfig, requireServersFor, withTypecall } from "../setup.js";
+import { readScript } from "../source.js";
+import { findTerminal } from "../terminal.js";
+
+/** `typecall run`. */
+export function run(invocation: Invocation): Promise<number> {
+  const { flags } = invocation;
+  return withTypecall(invocation, async (assembly) => {
+    const { typecall } = assembly;
+    const source = await readScript(invocation);
+    assembly.warm();
+    await requireServersFor(source, assembly);
+    const reuse = flags.text("reuse");
+    // A mistyped id is a usage error, and no run of its own.
+    if (reuse !== undefined) await typecall.runtime.result(reuse);
+    const options = { session: flags.text("session"), reuse, check: !flags.has("no-check") };
+    const result = await attend(invocation, findTerminal(), (attendance) =>
+      typecall.run(source, { ...options, ...attendance }),
+    );
+    return reportRun(result, invocation);
+  });
+}
+
+/** `typecall resume`. */
+export function resume(invocation: Invocation): Promise<number> {
+  const [id = ""] = invocation.args;
+  return withTypecall(invocation, async ({ typecall, settings, host }) => {
+    const { status, calls, interrupted } = await typecall.runtime.result(id);
+    const needsServers =
+      (status === "paused" || interrupted) && calls.some(({ tool }) => !tool.startsWith("scripts."));
+    if (needsServers && settings.file === undefined) throw noConfig(`Run ${id} needs its servers`, host);
+    if (status === "running" && !interrupted)
+      invocation.output.say("Another process is running it. Waiting for its result.");
+    const result = await attend(invocation, findTerminal(), (attendance) => typecall.resume(id, attendance));
+    return reportRun(result, invocation);
+  });
+}

@@ -1,0 +1,103 @@
+import {
+  type CallDetails,
+  formatCheck,
+  type RunDetails,
+  type RunResult,
+  type RunSummary,
+} from "@typecall/core";
+import type { Invocation } from "../command.js";
+import { EXIT, UsageError } from "../exit.js";
+import { describePause, tally } from "../report.js";
+import { commandLine, withTypecall } from "../setup.js";
+import { gist, indent, table, visible } from "../text.js";
+
+const STATUSES = ["ok", "rejected", "failed", "paused", "running"] as const;
+const DEFAULT_LIMIT = 50;
+
+function localTime(epochMs: number): string {
+  const offsetMs = new Date(epochMs).getTimezoneOffset() * 60_000;
+  return new Date(epochMs - offsetMs).toISOString().slice(0, 19).replace("T", " ");
+}
+
+function statusOf({ status, interrupted }: RunResult): string {
+  return interrupted ? "interrupted" : status;
+}
+
+function describeList(summaries: readonly RunSummary[]): string {
+  const rows = summaries.map(({ header, result }) => [
+    header.id,
+    statusOf(result),
+    localTime(header.createdAt),
+    String(result.calls.length),
+    gist(header.source, 50),
+  ]);
+  return table([["RUN", "STATUS", "STARTED", "CALLS", "SCRIPT"], ...rows]);
+}
+
+function callRow({ outcome, tool, args, error, sentAtMs, endedAtMs }: CallDetails): string[] {
+  const duration =
+    sentAtMs === undefined || endedAtMs === undefined ? "" : `${Math.round(endedAtMs - sentAtMs)} ms`;
+  const reason = error === undefined ? "" : `  (${gist(error.message, 160)})`;
+  return [outcome, duration, `${visible(tool)} ${gist(JSON.stringify(args), 100)}${reason}`];
+}
+
+function describeRun({ header, result, calls }: RunDetails): string {
+  const { value, logs, notes = [] } = result;
+  const facts = [
+    ["Run", header.id],
+    ["Status", statusOf(result)],
+    ["Started", localTime(header.createdAt)],
+    ...(header.session ? [["Session", visible(header.session.name)]] : []),
+    ...(header.reuse ? [["Reuses", visible(header.reuse)]] : []),
+    ["Calls", tally(result.calls)],
+  ];
+  const lines = header.source.trimEnd().split(/\r?\n/);
+  const width = String(lines.length).length;
+  const sections = {
+    Script: lines.map((line, index) => `${String(index + 1).padStart(width)} | ${line}`).join("\n"),
+    Calls: table(calls.map(callRow)),
+    Logs: logs.join("\n"),
+    Problems: formatCheck({ ...result, status: "ok" }),
+    Notes: notes.join("\n"),
+    Value: value === undefined ? "" : JSON.stringify(value, null, 2),
+  };
+  const shown = Object.entries(sections).filter(([, text]) => text !== "");
+  return [table(facts), ...shown.map(([heading, text]) => `${heading}:\n${indent(text)}`)].join("\n\n");
+}
+
+function showOne(details: RunDetails, invocation: Invocation): void {
+  const { flags, output } = invocation;
+  const { header, result, calls } = details;
+  if (flags.has("json")) return output.json({ ...result, header, calls });
+  output.print(describeRun(details));
+  if (result.waiting !== undefined) output.print(`\n${describePause(header.id, result.waiting, invocation)}`);
+  else if (result.status === "paused" || result.interrupted) {
+    output.say(`\nContinue it with: ${commandLine(invocation, "resume", header.id)}`);
+  }
+}
+
+/** `typecall runs`. */
+export function runs(invocation: Invocation): Promise<number> {
+  const { args, flags, output } = invocation;
+  const [run] = args;
+  const status = STATUSES.find((each) => each === flags.text("status"));
+  if (flags.has("status") && status === undefined)
+    throw new UsageError(`--status takes one of: ${STATUSES.join(", ")}.`);
+  const [tool, text] = [flags.text("tool"), flags.text("text")];
+  const filter = { ...(status && { status }), ...(tool && { tool }), ...(text && { text }) };
+  const limit = flags.integer("limit", 1) ?? DEFAULT_LIMIT;
+
+  return withTypecall(invocation, async ({ typecall: { runtime } }) => {
+    if (run !== undefined) {
+      showOne(await runtime.inspect(run), invocation);
+      return EXIT.ok;
+    }
+    const found = await runtime.runs({ ...filter, limit: limit + 1 });
+    const listed = found.slice(0, limit);
+    if (flags.has("json")) output.json(listed.map(({ result }) => result));
+    else if (listed.length > 0) output.print(describeList(listed));
+    else output.say(Object.keys(filter).length > 0 ? "No run matches." : "There are no runs yet.");
+    if (found.length > limit) output.say(`These are the newest ${limit}. Raise --limit for more.`);
+    return EXIT.ok;
+  });
+}

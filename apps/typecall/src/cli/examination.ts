@@ -1,0 +1,117 @@
+import { estimateTokens, type ServerStatus, type SkippedServer } from "@typecall/catalog";
+import {
+  createMemoryJournal,
+  formatReply,
+  matchesGlob,
+  messageOf,
+  nameTable,
+  type Tool,
+  toolId,
+} from "@typecall/core";
+import { type Assembly, assemble } from "../assembly.js";
+import { directTokens } from "../direct-tokens.js";
+
+/** One server, after an attempt to start it. */
+export interface ServerReport extends ServerStatus {
+  /** The config file that defines it. */
+  readonly file: string | undefined;
+  /** Estimated, for its tool definitions in a model's prompt. */
+  readonly tokens?: number;
+}
+
+/** What `doctor` finds. */
+export interface Examination {
+  readonly ok: boolean;
+  readonly config: string | null;
+  readonly home: string;
+  /** Typecall's own parts. One with a `problem` is broken. */
+  readonly parts: readonly { readonly name: string; readonly problem?: string }[];
+  readonly servers: readonly ServerReport[];
+  readonly skipped: readonly SkippedServer[];
+  readonly warnings: readonly string[];
+  /** The estimated size of the catalog that stands in for the servers' definitions. */
+  readonly catalogTokens: number | undefined;
+}
+
+async function tryPart(name: string, work: () => Promise<unknown>): Promise<Examination["parts"][number]> {
+  return work().then(
+    () => ({ name }),
+    (error: unknown) => ({ name, problem: messageOf(error) }),
+  );
+}
+
+/** With a journal of its own, so that it leaves no run in the user's history. */
+async function runOneScript({ settings, host }: Assembly, signal: AbortSignal): Promise<void> {
+  const { typecall } = assemble(settings, host, { journal: createMemoryJournal() });
+  try {
+    const result = await typecall.run("const answer: number = 6 * 7; answer", { signal });
+    if (result.value !== 42) throw new Error(formatReply(result).text);
+  } finally {
+    await typecall.close();
+  }
+}
+
+async function startServers(
+  { pool, settings }: Assembly,
+  waitMs: number,
+  signal: AbortSignal,
+): Promise<ServerReport[]> {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), waitMs);
+  const options = { refresh: true, signal: AbortSignal.any([signal, patience.signal]) };
+  const lists = await Promise.allSettled(pool.servers().map((name) => pool.list(name, options)));
+  clearTimeout(timer);
+  return pool.status().map((status, index) => {
+    const list = lists[index];
+    const report = { ...status, file: settings.servers.files[status.name] };
+    if (list?.status === "fulfilled") return { ...report, tokens: directTokens(list.value) };
+    if (status.problem !== undefined) return report;
+    if (status.state !== "starting") return { ...report, problem: messageOf(list?.reason) };
+    const fix = "Start its command by hand to see what it waits for, or give it longer with --wait.";
+    return { ...report, problem: `It had not listed its tools after ${waitMs / 1000} s.`, fix };
+  });
+}
+
+/** A rule that matches nothing is usually misspelt, and a misspelt `deny` protects nothing. */
+function idleRules({ settings }: Assembly, tools: readonly Tool[]): string[] {
+  const spellings = (name: string): string[] => [...nameTable([name]).keys()];
+  const exact = tools.map(toolId);
+  const any = tools.flatMap((tool) =>
+    spellings(tool.server).flatMap((server) => spellings(tool.name).map((name) => toolId({ server, name }))),
+  );
+  return (["allow", "ask", "deny"] as const).flatMap((rule) =>
+    (settings.policy[rule] ?? [])
+      .filter(
+        (glob) =>
+          !glob.startsWith("scripts.") &&
+          !(rule === "allow" ? exact : any).some((id) => matchesGlob(glob, id)),
+      )
+      .map(
+        (glob) =>
+          `policy.${rule} has ${JSON.stringify(glob)}, which matches no tool. Rules are globs over server.tool.`,
+      ),
+  );
+}
+
+/** Starts every server, waiting up to `waitMs`, and tries each of Typecall's own parts. */
+export async function examine(assembly: Assembly, waitMs: number, signal: AbortSignal): Promise<Examination> {
+  const { typecall, settings, host, pool } = assembly;
+  // One after the other, so that the checker's start does not slow the servers' and distort their times.
+  const servers = await startServers(assembly, waitMs, signal);
+  const parts = await Promise.all([
+    tryPart("store", () => typecall.runtime.runs({ limit: 1 })),
+    tryPart("checker and sandbox", () => runOneScript(assembly, signal)),
+  ]);
+  const ok = [...servers, ...parts].every(({ problem }) => problem === undefined);
+  const catalog = ok ? await typecall.catalog({ signal }) : undefined;
+  return {
+    ok: ok && settings.file !== undefined && settings.servers.warnings.length === 0,
+    config: settings.file ?? null,
+    home: host.home,
+    parts,
+    servers,
+    skipped: settings.servers.skipped,
+    warnings: [...settings.warnings, ...(ok ? idleRules(assembly, [...pool.known().values()].flat()) : [])],
+    catalogTokens: catalog && estimateTokens(catalog.text),
+  };
+}

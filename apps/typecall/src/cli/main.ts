@@ -1,0 +1,63 @@
+import { constants } from "node:os";
+import { inspect } from "node:util";
+import { packageVersion } from "../version.js";
+import { EXIT, exitCodeOf } from "./exit.js";
+import { Output } from "./output.js";
+import { parseCommandLine } from "./parse.js";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** How long an interrupted command has to record its run and end its servers. */
+const STOP_WAIT_MS = 10_000;
+/** A wrapper such as npx passes on the Ctrl-C that the terminal has already delivered. */
+const ECHO_MS = 200;
+
+/** Aborts at the first signal, with the exit code as its reason. A second signal, or a long wait, exits at once. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  let firstAt: number | undefined;
+  for (const name of SIGNALS) {
+    process.on(name, () => {
+      const code = 128 + constants.signals[name];
+      firstAt ??= performance.now();
+      if (performance.now() - firstAt > ECHO_MS) process.exit(code);
+      controller.abort(code);
+      setTimeout(() => process.exit(code), STOP_WAIT_MS);
+    });
+  }
+  return controller.signal;
+}
+
+function report(error: unknown, output: Output): void {
+  const message = error instanceof Error ? error.message : String(error);
+  output.say(`typecall: ${process.env.TYPECALL_DEBUG ? inspect(error) : message}`);
+}
+
+async function dispatch(argv: readonly string[], output: Output, signal: AbortSignal): Promise<number> {
+  const request = await parseCommandLine(argv);
+  if (request.kind !== "command") {
+    output.print(request.kind === "help" ? request.text : packageVersion());
+    return EXIT.ok;
+  }
+  const handler = await request.command.load();
+  signal.throwIfAborted();
+  return handler({ args: request.args, flags: request.flags, output, signal });
+}
+
+/** Runs a command line, and gives its exit code. It never rejects. */
+export async function main(argv: readonly string[]): Promise<number> {
+  const output = new Output();
+  const signal = interruption();
+  process.on("uncaughtException", (error) => {
+    report(error, output);
+    process.exit(EXIT.failed);
+  });
+  const code = await dispatch(argv, output, signal).catch((error: unknown) => {
+    if (!signal.aborted) report(error, output);
+    return exitCodeOf(error);
+  });
+  const lost = await output.flush();
+  if (lost !== undefined) output.say(`typecall: The output could not be written: ${lost.message}`);
+  await output.flush();
+  if (signal.aborted) return Number(signal.reason);
+  return lost === undefined ? code : EXIT.failed;
+}

@@ -1,0 +1,138 @@
+import { isJsonObject, type Json, type JsonObject } from "@typecall/core";
+import { type Comment, type Expression, type Program, parseSync, type Span } from "oxc-parser";
+import { UsageError } from "./exit.js";
+
+/** What a module says about itself. It is read from the text; nothing is run. */
+export class ModuleFacts {
+  readonly #file: string;
+  readonly #text: string;
+  readonly #program: Program;
+  readonly #comments: readonly Comment[];
+  readonly #constants = new Map<string, Expression>();
+  /** Local names by the names that they are exported under. */
+  readonly #exports = new Map<string, string>();
+  readonly #reading = new Set<string>();
+
+  /** A text with a syntax error says nothing; the check reports the error. */
+  constructor(file: string, text: string) {
+    const { program, comments } = parseSync("module.ts", text, { sourceType: "module" });
+    this.#file = file;
+    this.#text = text;
+    this.#program = program;
+    this.#comments = comments;
+    for (const statement of program.body) {
+      const isExport = statement.type === "ExportNamedDeclaration";
+      const declaration = isExport ? statement.declaration : statement;
+      for (const { id, init } of declaration?.type === "VariableDeclaration"
+        ? declaration.declarations
+        : []) {
+        if (id.type !== "Identifier" || init === null) continue;
+        this.#constants.set(id.name, init);
+        if (isExport) this.#exports.set(id.name, id.name);
+      }
+      for (const { local, exported } of isExport ? statement.specifiers : []) {
+        if (local.type === "Identifier" && exported.type === "Identifier")
+          this.#exports.set(exported.name, local.name);
+      }
+    }
+  }
+
+  /** The exported `description`, else the doc comment on the default export or at the top. */
+  description(): string | undefined {
+    const value = this.#exported("description", "--description");
+    if (typeof value === "string") return value;
+    if (value !== undefined)
+      throw new UsageError(`${this.#file}: the exported description must be a string.`);
+    const { body } = this.#program;
+    const docs = this.#comments.filter(({ type, value: text }) => type === "Block" && text.startsWith("*"));
+    const main = body.find(({ type }) => type === "ExportDefaultDeclaration")?.start ?? 0;
+    const doc =
+      docs.find(({ end }) => end <= main && this.#text.slice(end, main).trim() === "") ??
+      docs.find(({ end }) => end <= (body[0]?.start ?? 0));
+    const prose = doc?.value.replace(/^[ \t]*\*+ ?/gm, "").split(/^\s*@\w/m)[0];
+    return prose?.replace(/\s+/g, " ").trim() || undefined;
+  }
+
+  /** The exported `inputSchema`, or `input`. */
+  inputSchema(): JsonObject | undefined {
+    return this.#schema("inputSchema", "--input") ?? this.#schema("input", "--input");
+  }
+
+  outputSchema(): JsonObject | undefined {
+    return this.#schema("outputSchema");
+  }
+
+  #schema(name: string, flag?: string): JsonObject | undefined {
+    const value = this.#exported(name, flag);
+    if (value === undefined || isJsonObject(value)) return value;
+    throw new UsageError(
+      `${this.#file}: the exported ${name} must be a JSON Schema, such as { type: "object" }.`,
+    );
+  }
+
+  #exported(name: string, flag: string | undefined): Json | undefined {
+    const local = this.#exports.get(name);
+    if (local === undefined) return undefined;
+    const refuse = (node: Span | undefined): never => {
+      const line = node === undefined ? "" : `:${this.#text.slice(0, node.start).split("\n").length}`;
+      const advice = `Write it out as a literal in this file${flag === undefined ? "" : `, or pass ${flag}`}.`;
+      throw new UsageError(
+        `${this.#file}${line}: the exported ${name} cannot be read without running it. ${advice}`,
+      );
+    };
+    return this.#constant(local, undefined, refuse);
+  }
+
+  #constant(name: string, use: Span | undefined, refuse: (node: Span | undefined) => never): Json {
+    const node = this.#constants.get(name);
+    if (node === undefined || this.#reading.has(name)) return refuse(use);
+    this.#reading.add(name);
+    try {
+      return this.#literal(node, refuse);
+    } finally {
+      this.#reading.delete(name);
+    }
+  }
+
+  #literal(node: Expression, refuse: (node: Span | undefined) => never): Json {
+    const read = (inner: Expression): Json => this.#literal(inner, refuse);
+    switch (node.type) {
+      case "Literal":
+        return "regex" in node || "bigint" in node ? refuse(node) : node.value;
+      case "TemplateLiteral":
+        return node.expressions.length === 0 ? (node.quasis[0]?.value.cooked ?? "") : refuse(node);
+      case "Identifier":
+        return this.#constant(node.name, node, refuse);
+      case "TSAsExpression":
+      case "TSSatisfiesExpression":
+      case "ParenthesizedExpression":
+        return read(node.expression);
+      case "UnaryExpression": {
+        const value = read(node.argument);
+        return node.operator === "-" && typeof value === "number" ? -value : refuse(node);
+      }
+      case "BinaryExpression": {
+        const [left, right] = node.operator === "+" ? [read(node.left), read(node.right)] : [];
+        return typeof left === "string" && typeof right === "string" ? left + right : refuse(node);
+      }
+      case "ArrayExpression":
+        return node.elements.map((item) =>
+          item === null || item.type === "SpreadElement" ? refuse(node) : read(item),
+        );
+      case "ObjectExpression":
+        return Object.fromEntries(
+          node.properties.flatMap((property): [string, Json][] => {
+            if (property.type === "SpreadElement") {
+              const spread = read(property.argument);
+              return isJsonObject(spread) ? Object.entries(spread) : refuse(property);
+            }
+            const { key, computed, value } = property;
+            if (key.type === "Literal") return [[String(key.value), read(value)]];
+            return key.type === "Identifier" && !computed ? [[key.name, read(value)]] : refuse(property);
+          }),
+        );
+      default:
+        return refuse(node);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import { harmless } from "./text.js";
+
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
+
+/** A look that text can have on a terminal. */
+export type Style = keyof typeof STYLES;
+
+function styled(stream: NodeJS.WriteStream, text: string, style: Style | undefined): string {
+  const hasColour = style !== undefined && stream.isTTY && stream.hasColors();
+  return hasColour ? `\u001b[${STYLES[style]}m${text}\u001b[0m` : text;
+}
+
+/** The CLI's two streams: data on stdout, everything else on stderr. Nothing that it is given can steer a terminal. */
+export class Output {
+  #hasStatus = false;
+  #lost: Error | undefined;
+
+  constructor() {
+    // A reader that has seen enough, such as `head`, must neither stop a run halfway nor cause a message.
+    process.stderr.on("error", () => {});
+    process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") this.#lost ??= error;
+    });
+  }
+
+  /** A line of a report, on stdout. */
+  print(text: string, style?: Style): void {
+    this.#write(process.stdout, styled(process.stdout, harmless(text), style));
+  }
+
+  /** A script's value, on stdout. Into a pipe or a file, a string goes unchanged. */
+  value(value: unknown): void {
+    if (typeof value !== "string") this.json(value);
+    else this.#write(process.stdout, (process.stdout.isTTY ? harmless(value) : value).replace(/\n$/, ""));
+  }
+
+  json(value: unknown): void {
+    this.print(JSON.stringify(value, null, 2));
+  }
+
+  /** Progress, advice or an error, on stderr. */
+  say(text: string, style?: Style): void {
+    this.#write(process.stderr, styled(process.stderr, harmless(text), style));
+  }
+
+  /** Shows a line on a terminal until something else is written. An empty text removes it. */
+  status(text: string): void {
+    const { stderr, env } = process;
+    if (!stderr.isTTY || env.TERM === "dumb" || (text === "" && !this.#hasStatus)) return;
+    const line = harmless(text).slice(0, Math.max(0, (stderr.columns || 80) - 1));
+    stderr.write(`\r\u001b[K${line && styled(stderr, line, "dim")}`);
+    this.#hasStatus = text !== "";
+  }
+
+  /** Waits for queued writes, which exiting would drop. Gives the error if data was lost, as on a full disk. */
+  async flush(): Promise<Error | undefined> {
+    this.status("");
+    await Promise.all(
+      [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))),
+    );
+    return this.#lost;
+  }
+
+  #write(stream: NodeJS.WriteStream, line: string): void {
+    this.status("");
+    if (stream.writable) stream.write(`${line}\n`);
+  }
+}

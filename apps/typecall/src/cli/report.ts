@@ -1,0 +1,70 @@
+import { type CallRecord, formatCheck, formatReply, type RunResult, type WaitingCall } from "@typecall/core";
+import { describeWaiting } from "./approval.js";
+import type { Invocation } from "./command.js";
+import { EXIT } from "./exit.js";
+import { commandLine } from "./setup.js";
+import { counted, indent } from "./text.js";
+
+/** `3 done, 1 failed`, or `none`. */
+export function tally(calls: readonly CallRecord[]): string {
+  const counts = new Map<string, number>();
+  for (const { outcome } of calls) counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
+  return Array.from(counts, ([outcome, count]) => `${count} ${outcome}`).join(", ") || "none";
+}
+
+/** The calls that a run waits on, and the commands that decide them and go on. */
+export function describePause(run: string, waiting: readonly WaitingCall[], invocation: Invocation): string {
+  const command = (name: string): string => indent(commandLine(invocation, name, run));
+  return [
+    `Run ${run} is paused. It needs your approval for ${counted(waiting.length, "call")}:\n`,
+    describeWaiting(waiting),
+    "\nDecide with one of:",
+    command("approve"),
+    command("deny"),
+    "Then continue with:",
+    command("resume"),
+  ].join("\n");
+}
+
+function remarksOnSuccess({ diagnostics, calls, images = [], notes = [] }: RunResult): string[] {
+  return [
+    formatCheck({ status: "ok", diagnostics }),
+    calls.some(({ outcome }) => outcome !== "done") ? `Calls: ${tally(calls)}.` : "",
+    images.length > 0
+      ? `The run gave ${counted(images.length, "image")}, which --json prints as base64.`
+      : "",
+    ...notes.map((note) => `Note: ${note}`),
+  ].filter(Boolean);
+}
+
+function describeTrouble(result: RunResult, invocation: Invocation): string {
+  const { run, waiting, calls } = result;
+  if (waiting !== undefined) {
+    const earlier = calls.filter(({ outcome }) => outcome !== "waiting");
+    return (
+      (earlier.length > 0 ? `Calls so far: ${tally(earlier)}.\n` : "") +
+      describePause(run, waiting, invocation)
+    );
+  }
+  const advice = {
+    reuse: () =>
+      `To go on without repeating its finished calls, run the corrected script with --reuse ${run}`,
+    resume: () => `Continue it with: ${commandLine(invocation, "resume", run)}`,
+  };
+  // The logs were shown as they came.
+  return formatReply({ ...result, logs: [] }, { advice }).text;
+}
+
+/** Prints a run's value, or what went wrong and how to go on, and gives the exit code. */
+export function reportRun(result: RunResult, invocation: Invocation): number {
+  const { flags, output } = invocation;
+  if (flags.has("json")) {
+    output.json(result);
+    if (result.waiting !== undefined) output.say(describePause(result.run, result.waiting, invocation));
+  } else if (result.status === "ok") {
+    for (const value of result.displayed ?? []) output.value(value);
+    if (result.value !== undefined) output.value(result.value);
+    for (const remark of remarksOnSuccess(result)) output.say(remark, "yellow");
+  } else output.say(describeTrouble(result, invocation));
+  return EXIT[result.status];
+}

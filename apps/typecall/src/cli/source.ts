@@ -1,0 +1,62 @@
+import { createReadStream } from "node:fs";
+import { addAbortSignal, type Readable } from "node:stream";
+import { messageOf } from "@typecall/core";
+import type { Invocation } from "./command.js";
+import { UsageError } from "./exit.js";
+
+/** Far above any script, so that `maxScriptBytes` is what refuses a large one. This only stops endless input. */
+const MAX_INPUT_BYTES = 64 * 1024 * 1024;
+
+const FAULTS: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file. Check the path",
+  EISDIR: "it is a folder. Name a file in it",
+  EACCES: "you may not read it",
+};
+
+function decode(bytes: Buffer, name: string): string {
+  // PowerShell's `>` writes UTF-16, with a mark.
+  const mark = bytes.subarray(0, 2).toString("hex");
+  const encoding = mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8";
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new UsageError(`${name} is not UTF-8 or UTF-16 text. Save it as UTF-8.`, { cause });
+  }
+}
+
+async function readText(stream: Readable, name: string, signal: AbortSignal): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of addAbortSignal(signal, stream) as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > MAX_INPUT_BYTES) throw new Error(`it is larger than ${MAX_INPUT_BYTES} bytes`);
+      chunks.push(chunk);
+    }
+  } catch (cause) {
+    const code = cause instanceof Error && "code" in cause ? String(cause.code) : "";
+    throw new UsageError(`Cannot read ${name}: ${FAULTS[code] ?? messageOf(cause)}.`, { cause });
+  }
+  return decode(Buffer.concat(chunks), name);
+}
+
+/** A text file that the user named. Rejects with a `UsageError`. */
+export function readTextFile(path: string, signal: AbortSignal): Promise<string> {
+  return readText(createReadStream(path), path, signal);
+}
+
+/** The script of `run` or `check`: `-e`, a file, or standard input. */
+export async function readScript({ args: [file], flags, signal }: Invocation): Promise<string> {
+  const code = flags.text("eval");
+  if (code !== undefined && file !== undefined) {
+    throw new UsageError(
+      `There are two scripts: -e and ${JSON.stringify(file)}. Give one, and put quotes around code.`,
+    );
+  }
+  if (code !== undefined) return code;
+  if (file !== undefined && file !== "-") return readTextFile(file, signal);
+  if (file === undefined && process.stdin.isTTY) {
+    throw new UsageError("Give a script: a file, -e CODE, or - to read standard input.");
+  }
+  return readText(process.stdin, "standard input", signal);
+}
