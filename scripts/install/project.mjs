@@ -10,7 +10,8 @@ const INHERITED =
   /^(npm_(package|lifecycle)_.*|npm_(execpath|command)|node_(path|options)|init_cwd|typecall_.*)$/i;
 
 /** pnpm hands its scripts the workspace's own settings. */
-const SETTINGS = /^npm_config_(overrides|package_extensions|save_prefix|frozen_lockfile|verify_deps_before_run)$/i;
+const SETTINGS =
+  /^npm_config_(overrides|package_extensions|save_prefix|frozen_lockfile|verify_deps_before_run)$/i;
 
 const RUN_TIMEOUT_MS = 120_000;
 
@@ -22,7 +23,9 @@ export class Project {
   constructor(path) {
     this.path = path;
     this.#env = {
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !INHERITED.test(name) && !SETTINGS.test(name))),
+      ...Object.fromEntries(
+        Object.entries(process.env).filter(([name]) => !INHERITED.test(name) && !SETTINGS.test(name)),
+      ),
       PATH: [
         join(path, "node_modules/.bin"),
         ...(process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.startsWith(ROOT)),
