@@ -6,6 +6,7 @@ import { ToolError } from "./tool-error.js";
 import { encodeArguments, encodeValue } from "./values.js";
 
 const MAX_SAVED_SCRIPT_DEPTH = 16;
+const MAX_KNOWN_SITES = 64;
 
 /** The request behind a `ToolError`. */
 export interface Origin {
@@ -35,6 +36,8 @@ export class Requests {
   readonly #runSaved: RunSaved;
   readonly #pending = new Map<number, Pending>();
   readonly #promises = new WeakSet<object>();
+  /** By stack, since a loop makes its calls from one place and reading a stack is slow. */
+  readonly #sites = new Map<string, Site>();
   #origins = new WeakMap<object, Origin>();
 
   constructor(host: GuestHost, frames: Frames, runSaved: RunSaved) {
@@ -50,6 +53,7 @@ export class Requests {
   /** Forgets an earlier job, whose ids and lines mean nothing in the next. */
   reset(): void {
     this.#pending.clear();
+    this.#sites.clear();
     this.#origins = new WeakMap();
   }
 
@@ -65,23 +69,19 @@ export class Requests {
   /** `written` is the name that the script used, which may be an alias. */
   call(server: string, name: string, written: string, args: unknown, raw: boolean): Promise<unknown> {
     const stack = this.#host.stack();
-    const found = this.#frames.locate(stack);
-    const line =
-      found.line === undefined || found.column === undefined
-        ? found.line
-        : (this.#host.callLine?.(found.line, found.column, written) ?? found.line);
+    const site = this.#siteOfCall(stack, written);
     let json: string;
     try {
       json = args === undefined ? "{}" : encodeArguments(args, `the arguments of ${server}.${name}`);
     } catch (error) {
       return Promise.reject(error);
     }
-    const request = { kind: "call", server, name, args: json, raw } as const;
-    return this.#send(
-      line === undefined ? request : { ...request, line },
-      { line, depth: found.depth },
-      stack,
-    );
+    const { line } = site;
+    const request: Request =
+      line === undefined
+        ? { kind: "call", server, name, args: json, raw }
+        : { kind: "call", server, name, args: json, raw, line };
+    return this.#send(request, site, stack);
   }
 
   send(request: Request): Promise<unknown> {
@@ -98,6 +98,19 @@ export class Requests {
     else if (answer.kind === "error") pending.reject(this.#error(id, pending, answer.error));
     else this.#serve(id, pending, answer).then(pending.resolve, pending.reject);
     return true;
+  }
+
+  #siteOfCall(stack: string, written: string): Site {
+    const known = this.#sites.get(stack);
+    if (known !== undefined) return known;
+    const found = this.#frames.locate(stack);
+    const { line, column } = found;
+    const site =
+      line === undefined || column === undefined
+        ? found
+        : { line: this.#host.callLine?.(line, column, written) ?? line, depth: 0 };
+    if (this.#sites.size < MAX_KNOWN_SITES) this.#sites.set(stack, site);
+    return site;
   }
 
   #send(request: Request, site: Site, stack: string): Promise<unknown> {

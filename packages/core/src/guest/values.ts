@@ -1,6 +1,7 @@
 import { isIdentifier } from "../tools/names.js";
 
 const MAX_ITERATED_ITEMS = 1_000_000;
+const QUICK_DEPTH = 12;
 
 /** What becomes of the values that JSON cannot carry. */
 interface Policy {
@@ -81,6 +82,20 @@ function simplify(value: object, policy: Policy, path: readonly PropertyKey[]): 
   return policy.unfit(`[${tag}]`, `a ${tag}. Pass plain data`, path);
 }
 
+/** Whether `value` is plain JSON within `depth` levels. Most values are, and this is much quicker than a copy. */
+function isData(value: unknown, depth: number): boolean {
+  if (typeof value !== "object") return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+  if (value === null) return true;
+  const isList = Array.isArray(value);
+  if (depth === 0 || !(isList || Object.getPrototypeOf(value) === Object.prototype)) return false;
+  const members: unknown[] = isList ? value : Object.values(value);
+  for (let index = 0; index < members.length; index++) {
+    const member = members[index];
+    if (typeof member !== "string" && member !== undefined && !isData(member, depth - 1)) return false;
+  }
+  return true;
+}
+
 /** Gives `root` as data that `JSON.stringify` writes faithfully, copying only the parts that must change. */
 function toData(root: unknown, policy: Policy): unknown {
   const ancestors = new Set<object>();
@@ -152,6 +167,7 @@ function pathText(path: readonly PropertyKey[]): string {
 
 /** JSON text for data that leaves the script. It throws a `TypeError` rather than change the meaning. */
 export function encodeArguments(value: unknown, what: string): string {
+  if (isData(value, QUICK_DEPTH)) return JSON.stringify(value);
   const unfit = (_shown: unknown, problem: string, path: readonly PropertyKey[]): never => {
     throw new TypeError(`In ${what}, ${pathText(path)} is ${problem}.`);
   };
@@ -180,6 +196,7 @@ export async function encodeValue(
   value: unknown,
   drained: Policy["drained"] = new WeakMap(),
 ): Promise<string | undefined> {
+  if (isData(value, QUICK_DEPTH)) return JSON.stringify(value);
   const settled = new Map<PromiseLike<unknown>, unknown>();
   for (;;) {
     const awaited: PromiseLike<unknown>[] = [];

@@ -6,6 +6,8 @@ const ERRNO_NOT_SUPPORTED = 52;
 const STRIP_SOURCE = 16;
 /** Leaves room for the frames that QuickJS does not count. */
 const MAX_STACK_BYTES = STACK_BYTES - 96 * 1024;
+/** A word at the far end of the stack, which the guest never reaches, for a length to be written to. */
+const SCRATCH = 1024;
 const MAX_HEAP_BYTES = 3 * 2 ** 30;
 
 /** A value inside the guest. */
@@ -244,13 +246,11 @@ export class Vm {
     const wasm = this.#wasm;
     if (wasm.qjs_is_number(value)) return wasm.qjs_get_float64(value);
     if (!wasm.qjs_is_string(value)) return undefined;
-    const size = this.#allocate(4);
-    const text = wasm.qjs_get_string_len(value, size) >>> 0 || this.#outOfMemory();
-    const length = this.#memory().readUInt32LE(size);
+    const text = wasm.qjs_get_string_len(value, SCRATCH) >>> 0 || this.#outOfMemory();
+    const length = this.#memory().readUInt32LE(SCRATCH);
     this.host?.reading(length);
     const result = this.#memory().toString("utf8", text, text + length);
     wasm.qjs_free_cstring(text);
-    wasm.wasm_free(size);
     return result;
   }
 }
