@@ -9,6 +9,7 @@ const stringify = (...args) => call("std.csv.stringify", args);
 test.each([
   'name,total\nKim,"1,5"\n',
   '\ufeff"name";"total"\r\nKim;1,5\r\n',
+  "```csv\nname; total\nKim; 1,5\n```\n",
   "name\ttotal\rKim\t1,5",
   "sep=|\nname|total\n\n|\nKim|1,5\n \n",
   'Orders, 2024;;\n;;\n name ;total;\nKim; "1,5";\n',

@@ -78,6 +78,7 @@ test.each([
   ["1;\nnew Date('soon').toISOString()", "Invalid time value", 2],
   ["1;\nJSON.parse('<html>')", "not valid JSON", 2],
   ["1;\nawait tools.a.readTextFile({})", "Did you mean tools.a.read_text_file?", 2],
+  ["const name = 'gte';\nawait tools.a[name]()", "Did you mean tools.a.get?", 2],
   ["1;\nawait tools.shop.get({})", 'tools has no server "shop". It has: a.', 2],
   ["1;\nthrow new TypeError('not a function')", "TypeError: not a function", 2],
 ])("explains %j", async (script, message, line) => {

@@ -18,7 +18,7 @@ function closingQuote(text: string, from: number): number {
   return at;
 }
 
-function readRows(text: string, separator: string, maxRows: number): Table {
+function readRows(text: string, separator: string, maxRows: number, isSpaced = false): Table {
   const plain = new RegExp(`[^\\r\\n\\u${separator.charCodeAt(0).toString(16).padStart(4, "0")}]*`, "y");
   const rows: string[][] = [];
   let row: string[] = [];
@@ -40,7 +40,7 @@ function readRows(text: string, separator: string, maxRows: number): Table {
       at = end + 1;
       // Text after the closing quote shows that the quotes were part of the cell.
       row.push(readPlain().trim() === "" ? quoted : text.slice(start, at));
-    } else row.push(readPlain());
+    } else row.push(isSpaced ? readPlain().trimStart() : readPlain());
     if (text[at++] === separator) continue;
     if (row.some((cell) => cell.trim() !== "")) rows.push(row);
     row = [];
@@ -88,6 +88,19 @@ function decode(input: unknown): string {
   return text.includes("\ufffd") ? new TextDecoder("windows-1252").decode(bytes) : text;
 }
 
+/** A table that a model wrote often comes in a code fence. */
+function unfence(text: string): string {
+  const opening = /^\s*```\w*[\r\n]/.exec(text)?.[0];
+  if (opening === undefined || !text.trimEnd().endsWith("```")) return text;
+  return text.trimEnd().slice(opening.length, -3);
+}
+
+/** Whether the first row has a space after each separator, which then belongs to no cell. */
+function hasSpacedCells(text: string, separator: string): boolean {
+  const later = readRows(text, separator, 1).rows[0]?.slice(1) ?? [];
+  return later.length > 0 && later.every((cell) => cell.startsWith(" "));
+}
+
 /** A title has one filled cell and stands above a row that fills at least two, and most, of its cells. */
 function countTitleRows(rows: readonly (readonly string[])[]): number {
   const filled = (row: readonly string[]): number => row.filter((cell) => cell.trim() !== "").length;
@@ -117,7 +130,7 @@ function nameColumns(header: readonly string[], rows: readonly (readonly string[
 /** `std.csv.parse`. Cells stay strings, because `1.234` and `01/02` mean different things by country. */
 export function parseCsv(input: unknown, given: object, note: (text: string) => void): unknown[] {
   const options = readCsvOptions(given);
-  const whole = decode(input).replace(/^\ufeff/, "");
+  const whole = unfence(decode(input).replace(/^\ufeff/, ""));
   if (whole.includes("\0")) {
     throw new TypeError(
       "std.csv.parse was given binary data, or UTF-16 that was read as UTF-8. Pass text or bytes.",
@@ -125,11 +138,8 @@ export function parseCsv(input: unknown, given: object, note: (text: string) => 
   }
   const hint = /^"?sep=(.)"?[^\r\n]*/i.exec(whole);
   const text = whole.slice(hint?.[0].length ?? 0);
-  const { rows, openQuoteAt } = readRows(
-    text,
-    options.separator ?? hint?.[1] ?? detectSeparator(text),
-    Infinity,
-  );
+  const separator = options.separator ?? hint?.[1] ?? detectSeparator(text);
+  const { rows, openQuoteAt } = readRows(text, separator, Infinity, hasSpacedCells(text, separator));
   if (openQuoteAt !== undefined) {
     const line = text.slice(0, openQuoteAt).split(/\r\n?|\n/).length;
     throw new SyntaxError(

@@ -48,6 +48,6 @@ export interface Guest {
   idle(): GuestOutcome | "waiting" | "again";
   /** The innermost line of the job's code in a stack. */
   lineOf(stack: string): number | undefined;
-  /** Why a function that was read from `tools` under `key` was not there, if such a read just failed. */
+  /** Why `tools` had nothing under `key`, if its last failed read was of that key. An empty key matches any. */
   explainMissingTool(key: string): string | undefined;
 }

@@ -100,10 +100,7 @@ class Realm implements Guest {
     this.#data = context;
     this.#phase = { name: "running" };
     this.#run(code, this.#frames.nameJob(), undefined, this.#context).then(
-      (value) => {
-        this.#timers.markActivity();
-        this.#encode(value, new WeakMap());
-      },
+      (value) => this.#encode(value, new WeakMap(), true),
       (thrown: unknown) => this.crashed(thrown),
     );
   }
@@ -133,7 +130,7 @@ class Realm implements Guest {
   idle(): GuestOutcome | "waiting" | "again" {
     const phase = this.#phase;
     if (phase.name === "threw") return { status: "failed", error: this.#failure(phase.thrown, false) };
-    if (phase.name === "running") {
+    if (phase.name === "running" || this.#requests.serving > 0) {
       if (this.#requests.size > 0 || this.#timers.size > 0) return "waiting";
       return this.#unhandledFailure() ?? { status: "failed", error: { code: "stalled", message: STALLED } };
     }
@@ -167,15 +164,16 @@ class Realm implements Guest {
     return await Reflect.apply(main, undefined, [input, context]);
   }
 
-  #encode(value: unknown, drained: WeakMap<object, unknown[]>): void {
+  #encode(value: unknown, drained: WeakMap<object, unknown[]>, isFirst: boolean): void {
     encodeValue(value, drained).then(
       (json) => {
         if (this.#phase.name === "threw") return;
+        if (isFirst) this.#timers.markActivity();
         this.#phase = {
           name: "returned",
           json,
           isStale: false,
-          encodeAgain: () => this.#encode(value, drained),
+          encodeAgain: () => this.#encode(value, drained, false),
         };
       },
       (thrown: unknown) => this.crashed(thrown),

@@ -38,6 +38,7 @@ export class Requests {
   readonly #promises = new WeakSet<object>();
   /** By stack, since a loop makes its calls from one place and reading a stack is slow. */
   readonly #sites = new Map<string, Site>();
+  #serving = 0;
   #origins = new WeakMap<object, Origin>();
 
   constructor(host: GuestHost, frames: Frames, runSaved: RunSaved) {
@@ -48,6 +49,11 @@ export class Requests {
 
   get size(): number {
     return this.#pending.size;
+  }
+
+  /** How many saved scripts are running. */
+  get serving(): number {
+    return this.#serving;
   }
 
   /** Forgets an earlier job, whose ids and lines mean nothing in the next. */
@@ -140,7 +146,10 @@ export class Requests {
         throw new RangeError(`Saved scripts call each other more than ${MAX_SAVED_SCRIPT_DEPTH} deep.`);
       }
       const named = { code: program.code, context: program.context, file: this.#frames.nameSaved(site) };
-      json = await encodeValue(await this.#runSaved(named, JSON.parse(request.args), id));
+      this.#serving++;
+      json = await this.#runSaved(named, JSON.parse(request.args), id)
+        .then(encodeValue)
+        .finally(() => this.#serving--);
     } catch (thrown) {
       const message = thrown instanceof ToolError ? thrown.message : describeThrown(thrown);
       await this.#send({ kind: "return", within: id, error: message }, site, pending.stack);

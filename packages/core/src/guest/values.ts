@@ -84,7 +84,8 @@ function simplify(value: object, policy: Policy, path: readonly PropertyKey[]): 
 
 /** Whether `value` is plain JSON within `depth` levels. Most values are, and this is much quicker than a copy. */
 function isData(value: unknown, depth: number): boolean {
-  if (typeof value !== "object") return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+  if (typeof value !== "object")
+    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
   if (value === null) return true;
   const isList = Array.isArray(value);
   if (depth === 0 || !(isList || Object.getPrototypeOf(value) === Object.prototype)) return false;

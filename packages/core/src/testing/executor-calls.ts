@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Answer, Request } from "../ports/executor.js";
-import { contextOf, type Drive, programOf } from "./executor-driver.js";
+import { contextOf, type Drive, programOf, valueAnswer } from "./executor-driver.js";
 
 function saved(script: string): (request: Request) => Answer | undefined {
   const program = { kind: "program", code: programOf(script), context: contextOf("inner") } as const;
@@ -130,6 +130,14 @@ export function describeCalls(run: Drive): void {
       const { completion, requests } = await run("1;\nawait tools.a.saved()", { answer });
       expect(requests[1]).toEqual({ kind: "return", within: 1, error: "RangeError: bad" });
       expect(completion).toMatchObject({ error: { code: "tool_error", request: 1, line: 2 } });
+    });
+
+    test("finish although their call is not awaited, however long they sleep", async () => {
+      const program = saved("await std.sleep(60000); await tools.a.put()");
+      const { requests } = await run("tools.a.saved()", {
+        answer: (request) => (request.kind === "timer" ? valueAnswer(null) : program(request)),
+      });
+      expect(requests.slice(2)).toMatchObject([{ name: "put" }, { kind: "return" }]);
     });
 
     test("nest to a bounded depth", async () => {

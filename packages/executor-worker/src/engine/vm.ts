@@ -16,8 +16,8 @@ type Handle = { readonly pointer: number };
 /** All that an instance can reach outside itself. Whatever these throw ends the instance. */
 export interface VmHost {
   call(name: Exclude<HostFunction, "evaluate">, args: readonly Primitive[]): Primitive;
-  /** Told of each program before it is evaluated. */
-  evaluating(code: string, file: string): void;
+  /** Told the file name of each program before it is evaluated. */
+  evaluating(file: string): void;
   /** Called now and then while the guest computes. */
   poll(): void;
   now(): number;
@@ -199,7 +199,7 @@ export class Vm {
     if (name === undefined || this.host === undefined) return Vm.#noHost();
     if (name !== "evaluate") return this.#create(this.host.call(name, args));
     const [code, file] = [String(args[0]), String(args[1])];
-    this.host.evaluating(code, file);
+    this.host.evaluating(file);
     const value = this.#evaluate(code, file);
     // A null pointer rethrows the pending exception in the guest.
     return this.#wasm.qjs_is_exception(value) ? 0 : value;

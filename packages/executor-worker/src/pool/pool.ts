@@ -229,7 +229,8 @@ export class Pool {
     }
     if (this.#queue.size === 0) return;
     this.#schedule();
-    const isHeld = ({ state, sinceMs }: Thread): boolean => state === "running" && now - sinceMs > SLICE_MS;
+    const isHeld = ({ state, sinceMs }: Thread): boolean =>
+      (state === "running" || state === "ending") && now - sinceMs > SLICE_MS;
     if (![...this.#threads].every(isHeld)) return;
     // Doubling gets past many busy loops in few steps.
     for (let count = Math.min(this.#queue.size, this.#threads.size); count > 0; count--) this.#addThread();

@@ -3,6 +3,7 @@ import type { AnyNode, CallExpression, NewExpression, Node } from "acorn";
 
 const MAX_QUOTED_CHARS = 60;
 const MAX_REMEMBERED = 256;
+const ENGINE_MESSAGE = /^not a |^Cannot |is not iterable$/;
 
 /** A place in the job's code, counted from 1. */
 export interface Position {
@@ -67,6 +68,7 @@ export class Explainer {
   readonly #code: string;
   readonly #known = new Map<string, Explanation>();
   #nodes: AnyNode[] | undefined;
+  #lines: string[] | undefined;
 
   constructor(code: string) {
     this.#code = code;
@@ -88,6 +90,10 @@ export class Explainer {
       };
     }
     if (position === undefined) return { message };
+    this.#lines ??= this.#code.split("\n");
+    // An error that the script makes on this very line needs no parse.
+    if (!ENGINE_MESSAGE.test(message) && this.#lines[position.line - 1]?.includes("Error("))
+      return { message };
     const key = `${position.line}:${position.column}:${message}`;
     const explanation = this.#known.get(key) ?? this.#locate(message, position);
     if (this.#known.size < MAX_REMEMBERED) this.#known.set(key, explanation);
@@ -139,7 +145,9 @@ export class Explainer {
 
   #keyOf(node: AnyNode): string {
     if (node.type !== "MemberExpression") return this.#text(node);
-    return node.property.type === "Literal" ? String(node.property.value) : this.#text(node.property);
+    if (node.property.type === "Literal") return String(node.property.value);
+    // Only the run knows the key in `tools[which]`.
+    return node.computed && /^tools\b/.test(this.#text(node)) ? "" : this.#text(node.property);
   }
 
   #call(message: string, at: number, around: readonly AnyNode[]): Explanation {

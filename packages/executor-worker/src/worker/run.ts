@@ -125,7 +125,7 @@ export class Run implements VmHost {
     }
   }
 
-  evaluating(_code: string, file: string): void {
+  evaluating(file: string): void {
     this.#state.file ??= file;
   }
 
@@ -189,9 +189,10 @@ export class Run implements VmHost {
     this.#vm.enter(...args);
     do this.#vm.drain();
     while (this.#vm.enter(Entry.idle) === AGAIN);
-    if (this.#completion === undefined && nowMs() > this.#deadlineMs) {
-      throw new Halt(outOfTime(this.#state.limits.cpuMs));
-    }
+    if (this.#completion !== undefined) return;
+    // A short step may end before the engine polls.
+    if (nowMs() > this.#deadlineMs) throw new Halt(outOfTime(this.#state.limits.cpuMs));
+    if (this.#vm.memoryBytes > this.#maxMemoryBytes) this.outOfMemory();
   }
 
   #turn(work: () => void): Report {
