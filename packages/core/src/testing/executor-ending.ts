@@ -80,6 +80,10 @@ export function describeEnding(run: Drive): void {
         "function f() {\nthrow new TypeError('no') }\nf()",
         { code: "script_error", message: "TypeError: no", line: 3 },
       ],
+      [
+        "class A extends Error { constructor() { super('x') } }\nclass B extends A {}\nthrow new B()",
+        { code: "script_error", line: 4 },
+      ],
       ["throw 'plain'", { code: "script_error", message: "plain" }],
       ["Promise.reject(new Error('x'))", { code: "script_error", line: 2 }],
       [

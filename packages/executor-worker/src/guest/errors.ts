@@ -12,6 +12,12 @@ export function plainStack(): string {
   return stack;
 }
 
+function classNames(value: object): string[] {
+  const prototype = Reflect.getPrototypeOf(value);
+  if (prototype === null || prototype === Error.prototype) return [];
+  return [prototype.constructor.name, ...classNames(prototype)].filter((name) => name !== "");
+}
+
 /** Makes errors read as V8's do, both when a script catches one and when it ends the run. */
 export function installErrors(explainMissingTool: (key: string) => string | undefined): void {
   prepare = (error, sites) => {
@@ -19,8 +25,11 @@ export function installErrors(explainMissingTool: (key: string) => string | unde
     const shown = sites.filter(
       (site) => !site.isNative() && !isOwn(site) && site.getFileName() !== "<input>",
     );
+    const above = shown[0] === undefined ? sites : sites.slice(0, sites.indexOf(shown[0]));
+    // An error belongs to the line that says `new`, not to the constructors of its class.
+    const classes = classNames(error);
+    while (shown.length > 1 && classes.includes(shown[0]?.getFunctionName() ?? "")) shown.shift();
     const [top] = shown;
-    const above = top === undefined ? sites : sites.slice(0, sites.indexOf(top));
     const builtIn = above.find((site) => site.isNative())?.getFunctionName() ?? "";
     let line = top?.getLineNumber();
     if (
