@@ -8,6 +8,7 @@ export const HOST_FUNCTIONS = [
   "explain",
   "servers",
   "toolNames",
+  "hiddenNames",
   "call",
   "request",
   "cancel",

@@ -16,6 +16,8 @@ export interface GuestHost {
   servers(): readonly string[];
   /** The exact names of a server's tools, or `null` if the list was not fetched. */
   toolNames(server: string): readonly string[] | null;
+  /** The exact names of a server's tools that can be called but are never listed. */
+  hiddenNames(server: string): readonly string[];
   /** Sends a request and gives its id. */
   request(request: Request): number;
   cancel(id: number): void;

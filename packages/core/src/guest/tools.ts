@@ -124,7 +124,8 @@ export class Tools {
     const tool = (written: string): unknown => {
       const names = this.#toolNames(server);
       if (names === null && (PROBED_KEYS.has(written) || written in Object.prototype)) return undefined;
-      if (names !== null && names.resolve(written) === undefined) return undefined;
+      const isListed = names === null || names.resolve(written) !== undefined;
+      if (!isListed && !nameTable(this.#host.hiddenNames(server)).has(written)) return undefined;
       if (!functions.has(written)) functions.set(written, this.#function(server, written));
       return functions.get(written);
     };

@@ -44,9 +44,14 @@ export interface Job {
   readonly context: ScriptContext;
   /**
    * Each server with its tools, by exact name; the executor adds the aliases of `nameTable`. `null` stands
-   * for a list that was not fetched: any name is then callable, and the host decides.
+   * for a list that was not fetched: any name is then callable, and the host decides. `hidden` names are
+   * callable but never listed or suggested, so that the host can answer a denied call as denied.
    */
-  readonly tools: readonly (readonly [server: string, names: readonly string[] | null])[];
+  readonly tools: readonly (readonly [
+    server: string,
+    names: readonly string[] | null,
+    hidden?: readonly string[],
+  ])[];
   readonly limits: Pick<Limits, "cpuMs" | "memoryMb" | "maxLogChars" | "maxImages">;
   readonly world: World;
   /** Set in a session: start from `snapshot`, or afresh without one, and give a snapshot on success. */

@@ -154,7 +154,7 @@ export class Run {
     const start: StartEntry = {
       type: "start",
       code: script.code,
-      tools: view.servers.map((server) => [server, view.toolsOf(server)?.map(({ name }) => name) ?? null]),
+      tools: view.names(),
       world: attempts.world ?? newWorld(),
       contract: contractOf(namedTools(script, view), authority, build),
       diagnostics,

@@ -199,7 +199,7 @@ export function describeJournal(create: () => Journal | Promise<Journal>): void 
 
       expect(await journal.entries("r")).toEqual([log("kept")]);
       expect(await journal.read("r")).toMatchObject({ status: "running", owned: true });
-      expect((await journal.listRecords("app")).size).toBe(0);
+      expect(await journal.getRecord({ kind: "app", key: "new" })).toBeUndefined();
     });
 
     it("prunes old runs, but spares paused and owned ones, their attempts, and live sessions", async ({

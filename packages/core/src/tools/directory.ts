@@ -1,6 +1,7 @@
 import type { Authority } from "../contract.js";
 import { messageOf, TypecallError } from "../errors.js";
 import { ruling } from "../policy.js";
+import type { Job } from "../ports/executor.js";
 import type { ToolSource } from "../ports/tool-source.js";
 import { settlesWithin } from "../run/waiting.js";
 import { nameTable } from "./names.js";
@@ -101,6 +102,18 @@ export class ToolView {
   toolsOf(server: string): readonly Tool[] | undefined {
     const listing = this.#listings.get(server);
     return listing?.state === "ready" ? listing.tools : undefined;
+  }
+
+  /** What a job is told of the lists in hand. */
+  names(): Job["tools"] {
+    return this.servers.map((server) => {
+      const listing = this.#listings.get(server);
+      if (listing?.state !== "ready") return [server, null];
+      const allowed = new Set(listing.tools);
+      const denied = listing.all.filter((tool) => !allowed.has(tool)).map(({ name }) => name);
+      const names = listing.tools.map(({ name }) => name);
+      return denied.length > 0 ? [server, names, denied] : [server, names];
+    });
   }
 
   /** The listing in hand, if it is good, and otherwise a new one. It never rejects. */

@@ -82,6 +82,7 @@ export function createHostFunctions(
       return JSON.stringify(explainer.explain(String(text), position, String(builtIn)));
     },
     servers: () => JSON.stringify(scene.tools.map(([server]) => server)),
+    hiddenNames: (server) => JSON.stringify(scene.tools.find(([name]) => name === server)?.[2] ?? []),
     toolNames: (server) => JSON.stringify(scene.tools.find(([name]) => name === server)?.[1] ?? null),
     call(server, name, json, raw, line) {
       const texts = { server: String(server), name: String(name), args: String(json) };

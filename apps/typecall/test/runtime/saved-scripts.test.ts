@@ -1,0 +1,120 @@
+import { expect, test } from "vitest";
+import { open, outcomes } from "./setup.js";
+
+const tally = {
+  name: "tally",
+  description: "Counts its calls.",
+  inputSchema: { type: "object", properties: { id: { type: "number" } }, required: ["id"] },
+  files: {
+    "main.ts": `import { next } from "./lib/next.js";
+      export default async (input, context) => {
+        const count = next(await context.state.read());
+        await tools.shop.put({ id: input.id });
+        await context.state.replace({ count });
+        return { count, kind: context.invocation.kind };
+      };`,
+    "lib/next.ts": "export const next = (state: any): number => (state?.count ?? 0) + 1;",
+  },
+};
+
+async function withTally(options) {
+  const opened = open(options);
+  expect(await opened.runtime.save(tally)).toEqual({ status: "ok", diagnostics: [] });
+  return opened;
+}
+
+test("a saved script is a typed tool that keeps its state, through parallel calls and restarts", async () => {
+  const { runtime, shop, journal } = await withTally();
+
+  const first = await runtime.run("await Promise.all([1, 2, 3].map((id) => tools.scripts.tally({ id })))");
+  const later = await open({ shop, journal }).runtime.run("await tools.scripts.tally({ id: 4 })");
+
+  expect(first.value.map(({ count }) => count)).toEqual([1, 2, 3]);
+  expect(later).toMatchObject({
+    value: { count: 4, kind: "tool" },
+    calls: [
+      { tool: "scripts.tally", outcome: "done" },
+      { tool: "shop.put", outcome: "done" },
+    ],
+  });
+  expect((await runtime.run('await tools.scripts.tally({ id: "4" })')).status).toBe("rejected");
+  expect((await runtime.tools()).tools.at(-1)).toMatchObject({
+    server: "scripts",
+    name: "tally",
+    description: tally.description,
+  });
+});
+
+test("its inner calls go through the caller's policy, and can pause", async () => {
+  const { shop, journal } = await withTally();
+  const denying = open({ shop, journal, policy: { deny: ["shop.put"] } }).runtime;
+  const asking = open({ shop, journal, policy: { ask: ["shop.put"] } }).runtime;
+
+  expect(outcomes(await denying.run("await tools.scripts.tally({ id: 1 })"))).toEqual(["failed", "denied"]);
+  const paused = await asking.run("await tools.scripts.tally({ id: 2 })");
+  await asking.decide(paused.run, { kind: "approve" });
+
+  expect([(await asking.resume(paused.run)).value.count, shop.writes]).toEqual([1, [2]]);
+});
+
+test("reuse repeats neither its writes nor its change of state", async () => {
+  const { runtime, shop } = await withTally();
+  const failed = await runtime.run('await tools.scripts.tally({ id: 1 }); throw new Error("stop")');
+
+  const corrected = await runtime.run(
+    "[await tools.scripts.tally({ id: 1 }), await tools.scripts.tally({ id: 2 })].map((r) => r.count)",
+    { reuse: failed.run },
+  );
+
+  expect([corrected.value, shop.writes]).toEqual([
+    [1, 2],
+    [1, 2],
+  ]);
+});
+
+test("a state that another run replaced meanwhile is not overwritten", async () => {
+  const { runtime } = await withTally({ policy: { ask: ["shop.put"] } });
+  const approve = () => ({ kind: "approve" });
+  const paused = await runtime.run("await tools.scripts.tally({ id: 1 })");
+  await runtime.run("await tools.scripts.tally({ id: 2 })", { approve });
+
+  expect((await runtime.resume(paused.run, { approve })).error.message).toMatch(
+    /Another run replaced the state/,
+  );
+});
+
+test("after a drift it is checked again: a harmless one passes, and a breaking one stops it before any call", async () => {
+  const { shop, journal } = await withTally();
+  const driftedTo = (properties) =>
+    open({
+      journal,
+      tools: shop.tools.map((tool) =>
+        tool.name === "put" ? { ...tool, inputSchema: { type: "object", properties } } : tool,
+      ),
+    }).runtime;
+  const script = "await tools.shop.get({ id: 0 }); await tools.scripts.tally({ id: 1 })";
+  const [harmless, breaking] = [driftedTo({ id: {}, extra: {} }), driftedTo({ key: {} })];
+
+  expect(await breaking.run(script)).toMatchObject({
+    error: { code: "saved_script_broken", message: expect.stringMatching(/shop\.put[\s\S]*main\.ts:4/) },
+    calls: [],
+  });
+  expect(await breaking.checkSaved()).toMatchObject([
+    { name: "tally", status: "rejected", changed: ["shop.put"], diagnostics: [{ file: "main.ts", line: 4 }] },
+  ]);
+  expect(await harmless.checkSaved()).toMatchObject([{ status: "ok", changed: ["shop.put"] }]);
+  expect((await harmless.run(script)).status).toBe("ok");
+});
+
+test("a module that fails its check is not kept, and a kept one can be removed", async () => {
+  const { runtime } = await withTally();
+
+  expect(
+    (await runtime.save({ name: "tally", files: { "a.ts": "export default () => tools.shop.nope()" } }))
+      .status,
+  ).toBe("rejected");
+  await expect(runtime.save({ ...tally, name: "../x" })).rejects.toMatchObject({ code: "invalid_options" });
+  expect((await runtime.run("await tools.scripts.tally({ id: 1 })")).status).toBe("ok");
+  expect([await runtime.unsave("tally"), await runtime.unsave("tally")]).toEqual([true, false]);
+  expect((await runtime.run("await tools.scripts.tally({ id: 1 })")).status).toBe("rejected");
+});

@@ -1,0 +1,29 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), "typecall-store-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** Runs fixtures/victim.mjs. Resolves to its result, or to "killed". */
+export function victim(task) {
+  const args = [join(import.meta.dirname, "fixtures/victim.mjs"), JSON.stringify(task)];
+  return new Promise((resolve, reject) => {
+    execFile(process.execPath, args, (error, stdout) => {
+      if (error?.signal === "SIGKILL") resolve("killed");
+      else if (error) reject(error);
+      else resolve(JSON.parse(stdout));
+    });
+  });
+}
+
+/** What the counting server has been sent. */
+export function writesIn(folder) {
+  const file = join(folder, "writes");
+  return existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
+}
