@@ -172,7 +172,33 @@ declare class AbortSignal {
   removeEventListener(type: "abort", listener: (event: any) => unknown): void;
 }
 
-declare class DOMException extends Error {
+interface DOMException extends Error {}
+declare class DOMException {
   constructor(message?: string, name?: string);
+  static readonly [code: `${string}_ERR`]: number;
   readonly code: number;
+}
+
+// What the engine has beyond TypeScript's libraries.
+interface Function {
+  readonly fileName?: string;
+  readonly lineNumber?: number;
+  readonly columnNumber?: number;
+}
+interface ErrorConstructor {
+  captureStackTrace(target: object, below?: Function): void;
+  prepareStackTrace?: (error: Error, frames: any[]) => unknown;
+  stackTraceLimit: number;
+}
+interface AggregateErrorConstructor extends ErrorConstructor {}
+interface SuppressedErrorConstructor extends ErrorConstructor {}
+interface Date {
+  getYear(): number;
+  setYear(year: number): number;
+  toGMTString(): string;
+}
+interface ArrayBuffer {
+  readonly immutable: boolean;
+  sliceToImmutable(start?: number, end?: number): ArrayBuffer;
+  transferToImmutable(length?: number): ArrayBuffer;
 }

@@ -14,7 +14,7 @@ export const GLOBALS: ReadonlySet<string> = words(`
   globalThis undefined NaN Infinity eval parseInt parseFloat isNaN isFinite escape unescape
   decodeURI decodeURIComponent encodeURI encodeURIComponent
   Object Function Array Number Boolean String Symbol BigInt Math JSON Reflect Proxy Date RegExp Promise Iterator
-  Error EvalError RangeError ReferenceError SyntaxError TypeError URIError AggregateError InternalError
+  Error EvalError RangeError ReferenceError SyntaxError TypeError URIError AggregateError
   SuppressedError DisposableStack AsyncDisposableStack
   Map Set WeakMap WeakSet WeakRef FinalizationRegistry ArrayBuffer SharedArrayBuffer DataView
   Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array

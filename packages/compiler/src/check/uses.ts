@@ -221,6 +221,10 @@ function checkCallee(
   const [first] = present;
   if (first === undefined || !present.every(({ kind }) => UNCALLABLE.has(kind))) return;
   const isPool = first.kind === "server" || first.kind === "tools";
-  const fix = isPool ? "A call is `tools.server.tool(args)`." : `It is ${kindOf(first)}.`;
+  const runsOn = /^[ \t\r]*\n/.test(file.unit.source.text.slice(callee.end, callee.end + 80));
+  const cause = runsOn
+    ? "The next line starts with `(`, so this one needs a semicolon."
+    : `It is ${kindOf(first)}.`;
+  const fix = isPool ? "A call is `tools.server.tool(args)`." : cause;
   findings.add(file, callee, `${textOf(file, callee)} is not a function. ${fix}`);
 }

@@ -14,11 +14,22 @@ import {
 const MAX_VARIANTS = 64;
 const BRANCHING = /^(?:If|Conditional|Logical|Switch|Try|While)/;
 
+const firstJumps = new WeakMap<Node, number>();
+
+/** Where the first `return`, `continue`, `break` or `throw` in `node` ends. */
+function firstJump(node: Node): number {
+  let end = firstJumps.get(node);
+  if (end === undefined) {
+    end = /^(?:Return|Continue|Break|Throw)Statement$/.test(node.type) ? node.end : Infinity;
+    for (const child of childrenOf(node)) if (!isFunction(child)) end = Math.min(end, firstJump(child));
+    firstJumps.set(node, end);
+  }
+  return end;
+}
+
 /** Whether a statement that leaves early lies in `node`, wholly before the offset `before`. */
-export function jumps(node: Node, before = Infinity): boolean {
-  if (node.start >= before) return false;
-  const isJump = /^(?:Return|Continue|Break|Throw)Statement$/.test(node.type) && node.end <= before;
-  return isJump || childrenOf(node).some((child) => !isFunction(child) && jumps(child, before));
+export function jumps(node: Node, before: number = node.end): boolean {
+  return firstJump(node) <= before;
 }
 
 /** Whether nothing between the start of `outer` and `call` chooses whether the call is made. */

@@ -23,7 +23,8 @@ export const MEMBERS: ReadonlyMap<Value["kind"], ReadonlySet<string>> = new Map(
     map: "size get set has delete clear keys values entries forEach getOrInsert getOrInsertComputed",
     set: `size add has delete clear keys values entries forEach union intersection difference symmetricDifference
       isSubsetOf isSupersetOf isDisjointFrom`,
-    iterator: "next return drop every filter find flatMap forEach map reduce some take toArray",
+    iterator:
+      "next return drop every filter find flatMap forEach map reduce some take toArray chunks windows includes join",
     // The keys are written just above, and each is a kind.
   }).map(([kind, names]) => [kind as Value["kind"], words(`${SHARED} ${names}`)]),
 );

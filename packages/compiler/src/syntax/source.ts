@@ -127,16 +127,18 @@ function parseText(text: string, file: string | undefined): Attempt {
   return isWhole && !hasModuleSyntax ? sloppy : bare;
 }
 
-/** Also reads a last `{ a, b: 1 }` as the object that its author meant, where JavaScript sees a block. */
+/** Also reads a last `{ a, b: 1 }`, or a lone function without a name as the expression that its author meant. */
 function parseScript(text: string, file: string | undefined): Attempt {
   const plain = parseText(text, file);
   if (file !== undefined) return plain;
   const last = plain.body.findLast((node) => node.type !== "EmptyStatement");
-  let at = -1;
-  if (!isAccepted(plain))
-    at = text.trimStart().startsWith("{") ? text.indexOf("{") : text.lastIndexOf("\n{") + 1;
-  else if (last?.type === "BlockStatement") at = last.start - FUNCTION_HEAD.length;
-  if (text[at] !== "{") return plain;
+  const start = text.length - text.trimStart().length;
+  const isExpression = (at: number): boolean =>
+    /^(?:\{|(?:async\s+)?function\s*\()/.test(text.slice(at, at + 40));
+  let at = isExpression(start) ? start : text.lastIndexOf("\n{") + 1;
+  if (isAccepted(plain))
+    at = last?.type === "BlockStatement" ? last.start - FUNCTION_HEAD.length : text.length;
+  if (!isExpression(at)) return plain;
   const end = text.lastIndexOf("}") + 1;
   const retried = parseText(
     `${text.slice(0, at)}${OBJECT_OPENER}${text.slice(at, end)})${text.slice(end)}`,

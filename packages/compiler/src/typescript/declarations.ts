@@ -17,16 +17,19 @@ function aliasesOf(names: Iterable<string>): Map<string, string> {
 
 /** Declares `tools` with only these tools. `scope` decides which aliases they have. */
 export function declareTools(tools: Iterable<Tool>, scope: ToolScope, docs = false): string {
-  const byServer = new Map<string, Set<Tool>>();
+  // A server may list a name twice. As in `toolTable`, the last one counts.
+  const byServer = new Map<string, Map<string, Tool>>();
   for (const tool of tools)
-    byServer.set(tool.server, (byServer.get(tool.server) ?? new Set<Tool>()).add(tool));
+    remember(byServer, tool.server, () => new Map<string, Tool>()).set(tool.name, tool);
   const needsAlias = [...byServer.keys()].some((server) => !isIdentifier(server));
   const serverAliases = aliasesOf(needsAlias ? scope.servers : []);
   const types: string[] = [];
   const servers = Array.from(byServer, ([server, own]) => {
-    const siblings = [...own].some(({ name }) => !isIdentifier(name)) ? (scope.tools.get(server) ?? []) : [];
+    const siblings = [...own.keys()].some((name) => !isIdentifier(name))
+      ? (scope.tools.get(server) ?? [])
+      : [];
     const aliases = aliasesOf(siblings.map(({ name }) => name));
-    const members = Array.from(own, (tool) => {
+    const members = Array.from(own.values(), (tool) => {
       const rendered = renderTool(tool, { docs });
       const args = `${rendered.argsOptional ? "[args?: " : "[args: "}${docs ? rendered.input : "any"}]`;
       types.push(rendered.aliases);

@@ -6,18 +6,30 @@ const SCRIPT = "/script.ts";
 const TOOLS = "/tools.d.ts";
 
 /** "Property does not exist", with and without a suggestion. No other finding says that a script will fail. */
-const MISSING_MEMBER = new Set([2339, 2551]);
+const MISSING_MEMBER = new Set([2339, 2551, 2576]);
 
 /** A member that TypeScript does not find on a type. */
 export interface MissingMember {
+  readonly name: string;
   readonly type: string;
   readonly nearest: string | undefined;
+}
+
+/** The API refuses half a surrogate pair. Its stand-in has the same length, so offsets hold. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Surrogate}/gu, "\uFFFD");
 }
 
 /** TypeScript's native checker, kept warm. Its methods block, and throw if its process has died. */
 export class TypeChecker {
   #api: API | undefined;
   #base: Snapshot | undefined;
+  readonly #isStrict: boolean;
+
+  /** A script is read without `strictNullChecks`, under which a variable that starts as `null` has no members. */
+  constructor(isStrict = false) {
+    this.#isStrict = isStrict;
+  }
 
   /** Starts the process and loads the libraries, if that has not happened yet. */
   warm(): Snapshot {
@@ -29,29 +41,32 @@ export class TypeChecker {
       createPrograms: [
         {
           rootFiles: files.map(([path]) => path),
-          compilerOptions: { noLib: true, types: [], strict: false, target: ScriptTarget.ESNext },
+          compilerOptions: {
+            noLib: true,
+            types: [],
+            strict: false,
+            strictNullChecks: this.#isStrict,
+            target: ScriptTarget.ESNext,
+          },
         },
       ],
     });
     return this.#base;
   }
 
-  /** Everything that TypeScript finds in a script, or in the declarations beside it. */
-  diagnose(
-    script: string,
-    declarations: string,
-    file: "script" | "declarations" = "script",
-  ): readonly Diagnostic[] {
+  /** What TypeScript finds in a script: faults of type, or all, syntax included. */
+  diagnose(script: string, declarations: string, kinds: "types" | "all" = "types"): readonly Diagnostic[] {
     const fileSystem = createFileSystemLayer([
-      [TOOLS, declarations],
-      [SCRIPT, script],
+      [TOOLS, wellFormed(declarations)],
+      [SCRIPT, wellFormed(script)],
+      ,
     ]);
     const snapshot = this.warm().update({ fileSystem, ensurePrograms: true });
     try {
       const program = snapshot.getProjects()[0]?.program;
       if (program === undefined) throw new Error("TypeScript made no program.");
-      if (file === "script") return program.getSemanticDiagnostics(SCRIPT);
-      return [...program.getSyntacticDiagnostics(TOOLS), ...program.getSemanticDiagnostics(TOOLS)];
+      if (kinds === "types") return program.getSemanticDiagnostics(SCRIPT);
+      return [...program.getSyntacticDiagnostics(SCRIPT), ...program.getSemanticDiagnostics(SCRIPT)];
     } finally {
       snapshot.dispose();
     }
@@ -62,14 +77,15 @@ export class TypeChecker {
     const missing = new Map<number, MissingMember>();
     for (const { code, pos, text } of this.diagnose(script, declarations)) {
       // The API gives a finding's details only as text, in English unless it is asked otherwise.
-      const [, type, nearest] = /on type '(.*?)'\.(?: Did you mean '(.*)'\?)?$/m.exec(text) ?? [];
+      const [, name = "", type, nearest] =
+        /^Property '(.*?)' does not exist on type '(.*?)'\.(?: Did you mean .*?'(.*)'.*)?$/m.exec(text) ?? [];
       if (
         !MISSING_MEMBER.has(code) ||
         type === undefined ||
         /^(?:unknown|never|object|\{\}|Typecall\w*Tools?\b.*)$/.test(type)
       )
         continue;
-      missing.set(pos, { type, nearest });
+      missing.set(pos, { name, type, nearest });
     }
     return missing;
   }
