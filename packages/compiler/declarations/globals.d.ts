@@ -172,8 +172,10 @@ declare class AbortSignal {
   removeEventListener(type: "abort", listener: (event: any) => unknown): void;
 }
 
-interface DOMException extends Error {}
 declare class DOMException {
+  readonly name: string;
+  readonly message: string;
+  readonly stack?: string;
   constructor(message?: string, name?: string);
   static readonly [code: `${string}_ERR`]: number;
   readonly code: number;

@@ -59,7 +59,6 @@ export class TypeChecker {
     const fileSystem = createFileSystemLayer([
       [TOOLS, wellFormed(declarations)],
       [SCRIPT, wellFormed(script)],
-      ,
     ]);
     const snapshot = this.warm().update({ fileSystem, ensurePrograms: true });
     try {
