@@ -33,6 +33,7 @@ function responseTo({ call, tool }: Outgoing, result: ToolResult): Response {
     ...(mayWrite(tool) && { other: form(!call.request.raw) }),
     ...(result.images?.length ? { images: result.images } : {}),
     ...(result.notes?.length ? { notes: result.notes } : {}),
+    ...(result.activity ? { activity: result.activity } : {}),
   };
 }
 
@@ -124,6 +125,7 @@ export class Sender {
     return {
       signal,
       run: header.id,
+      remainingMs: () => Math.max(0, header.limits.timeoutMs - clock.now()),
       onProgress: (progress) =>
         this.#run.emit(() => ({
           ...progress,

@@ -43,6 +43,7 @@ export interface AnswerEntry {
   readonly other?: string;
   readonly images?: readonly Image[];
   readonly notes?: readonly string[];
+  readonly activity?: string;
   /** For a state request, the version of the state. */
   readonly version?: number;
 }

@@ -17,6 +17,8 @@ export interface ToolResult {
   readonly images?: readonly Image[];
   /** Things the script's author should know, such as a number that lost digits. They reach the reply. */
   readonly notes?: readonly string[];
+  /** One short line on what the call did, such as `write a.ts (12 B)`. The reply shows a run's last few. */
+  readonly activity?: string;
 }
 
 /** How far a slow call has come. */
@@ -35,6 +37,8 @@ export interface CallOptions {
   readonly signal: AbortSignal;
   /** The id of the run that calls. */
   readonly run: string;
+  /** How long the run may still go on, for a tool that would rather answer early than be cut off. */
+  readonly remainingMs?: () => number;
   readonly onProgress?: (progress: Progress) => void;
   /** Absent when nobody can be asked; the source then declines for the user at once. */
   readonly elicit?: Elicit;

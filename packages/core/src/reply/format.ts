@@ -158,7 +158,7 @@ function leadOf(result: RunResult, images: readonly Image[], advice: ReplyAdvice
  */
 export function formatReply(result: RunResult, options: ReplyOptions = {}): Reply {
   const { maxReplyBytes = DEFAULT_LIMITS.maxReplyBytes } = options;
-  const { diagnostics, logs, images = [], displayed = [], notes = [] } = result;
+  const { diagnostics, logs, images = [], displayed = [], notes = [], activity = [] } = result;
   const shown = displayed.map((value) => withoutImageData(value, images));
   const sections = [
     ...leadOf(result, images, { ...ADVICE, ...options.advice }),
@@ -167,6 +167,7 @@ export function formatReply(result: RunResult, options: ReplyOptions = {}): Repl
       ? [valueSection("Displayed:\n", shown.length === 1 ? (shown[0] ?? null) : shown, "")]
       : []),
     ...(logs.length > 0 ? [logSection(logs.map((text) => withoutImageText(text, images)))] : []),
+    ...(activity.length > 0 ? [textSection(["Activity:", ...activity].join("\n"))] : []),
     ...(notes.length > 0 ? [textSection(notes.map((note) => `Note: ${note}`).join("\n"))] : []),
   ];
   const sizes = sections.map(({ whole }) => byteLength(whole));

@@ -7,6 +7,8 @@ import type { RunResult } from "./result.js";
 
 const MAX_NOTES = 10;
 const MAX_NOTE_CHARS = 500;
+const MAX_ACTIVITY_LINES = 8;
+const MAX_ACTIVITY_CHARS = 120;
 
 /** What a run shows besides its value and logs. A replay gathers it again, so it needs no entries of its own. */
 export class Evidence {
@@ -16,6 +18,8 @@ export class Evidence {
   readonly #displayed: Json[] = [];
   readonly #notes = new Set<string>();
   readonly #lastResults = new Map<string, string>();
+  readonly #activity: string[] = [];
+  #activityLeftOut = 0;
   #imagesLeftOut = 0;
 
   constructor(maxImages: number) {
@@ -32,9 +36,11 @@ export class Evidence {
   }
 
   /** Takes in an answer that the script is given. `tool` is set if it answers a call. */
-  answer({ answer, images = [], notes = [] }: AnswerEntry, tool: string | undefined): void {
+  answer({ answer, images = [], notes = [], activity }: AnswerEntry, tool: string | undefined): void {
     for (const image of images) this.#keep(this.#returned, image);
     for (const note of notes) this.note(note);
+    if (activity !== undefined) this.#activity.push(clip(activity, MAX_ACTIVITY_CHARS));
+    this.#activityLeftOut += this.#activity.splice(0, this.#activity.length - MAX_ACTIVITY_LINES).length;
     if (tool !== undefined && answer.kind === "value") this.#lastResults.set(tool, answer.json);
   }
 
@@ -44,7 +50,7 @@ export class Evidence {
   }
 
   /** The fields of a result that it fills. Images that the script chose to display come first. */
-  toResult(): Pick<RunResult, "images" | "displayed" | "notes"> {
+  toResult(): Pick<RunResult, "images" | "displayed" | "notes" | "activity"> {
     const unshown = this.#returned.filter((image) => !this.#shown.some(({ data }) => data === image.data));
     const all = [...this.#shown, ...unshown];
     const images = all.slice(0, this.#maxImages);
@@ -55,10 +61,12 @@ export class Evidence {
         `${counted(leftOut, "image")} left out: a reply holds ${this.#maxImages}. Choose with display(image).`,
       );
     }
+    const earlier = this.#activityLeftOut > 0 ? [`(${this.#activityLeftOut} earlier)`] : [];
     return {
       ...(images.length > 0 && { images }),
       ...(this.#displayed.length > 0 && { displayed: [...this.#displayed] }),
       ...(notes.length > 0 && { notes }),
+      ...(this.#activity.length > 0 && { activity: [...earlier, ...this.#activity] }),
     };
   }
 

@@ -61,6 +61,8 @@ export interface RunResult {
   readonly displayed?: readonly Json[];
   /** Remarks for the script's author. */
   readonly notes?: readonly string[];
+  /** What the last few calls that report it did, oldest first, after a count of any earlier ones. */
+  readonly activity?: readonly string[];
   /** The calls that a person has yet to decide. */
   readonly waiting?: readonly WaitingCall[];
   /** With the status `running`: its process has died, and `resume` will continue it. */
