@@ -58,3 +58,21 @@ export interface WorkspaceOptions {
   readonly lookup?: Lookup;
   readonly onEvent?: Observer;
 }
+
+/** What comes with one operation. */
+export interface OperationOptions {
+  /** Stops the operation, which then rejects. A command's processes have ended by then. */
+  readonly signal?: AbortSignal;
+  /** Hears of this operation's events. The workspace's own observer does too. */
+  readonly onEvent?: Observer;
+  /** The caller's own time left. A command is stopped within it, whatever its `timeoutMs`. */
+  readonly withinMs?: number;
+}
+
+/** What each part is given for an operation. */
+export interface Operation {
+  readonly signal: AbortSignal;
+  readonly emit: Observer;
+  /** On the clock of `performance.now()`. */
+  readonly deadline: number;
+}

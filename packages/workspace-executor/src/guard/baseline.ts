@@ -4,6 +4,7 @@ import Type from "typebox";
 import { ifPossible, isUnder, realPath, within } from "../paths.js";
 import type { Tree } from "../tree/tree.js";
 import { pathsGitObeys } from "./git-paths.js";
+import type { Survey } from "./repositories.js";
 
 /** Files from which Typecall or an MCP client takes servers to start. */
 const CONFIG_FILES = [
@@ -46,7 +47,7 @@ function enclosingRepositories(root: string): string[] {
 /** Surveys the tree. `repositories` are the user's own. */
 export function takeBaseline(
   tree: Tree,
-  found: { readonly repositories: readonly string[]; readonly unlisted: string[] },
+  found: Survey,
   { protect, home }: { readonly protect: readonly string[]; readonly home: string },
 ): Baseline {
   const { root } = tree;

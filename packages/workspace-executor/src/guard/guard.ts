@@ -10,9 +10,10 @@ import { Tree } from "../tree/tree.js";
 import { Baseline, takeBaseline } from "./baseline.js";
 import { Enforcer } from "./enforce.js";
 import { sharedGitFolder } from "./git-paths.js";
-import { isGitName, RepositoryFinder } from "./repositories.js";
+import { isGitName, RepositoryFinder, type Survey } from "./repositories.js";
 
 const PATROL_MS = 200;
+const BARE_REPOSITORY_PART = /(^|\/)(head|commondir|objects|refs)(\/|$)/i;
 
 export interface GuardOptions {
   readonly stateDir: string;
@@ -69,6 +70,8 @@ export class Guard {
   readonly #serial = new Serial();
   /** Repositories made from inside since the workspace was opened. They stay writable, and inert. */
   #foreign = new Set<string>();
+  /** The user's own repositories, as of the last walk. */
+  #own: Survey = { repositories: [], unlisted: [] };
   #baseline: Baseline;
   #sharedGit: string | undefined;
   #writers = 0;
@@ -78,7 +81,7 @@ export class Guard {
     this.#tree = tree;
     this.#options = options;
     this.#finder = new RepositoryFinder(tree);
-    this.#baseline = takeBaseline(tree, { repositories: [], unlisted: [] }, options);
+    this.#baseline = takeBaseline(tree, this.#own, options);
   }
 
   /** Takes in what the user has changed. While a process can write, the baseline stands. */
@@ -151,13 +154,21 @@ export class Guard {
     }
   }
 
-  /** Throws `protected_path` for a resolved path that must not be written. */
-  checkWritable(path: string): void {
-    if (!this.protects(path)) return;
-    throw new TypecallError(
-      "protected_path",
-      `${path} is protected, because the host takes settings or programs from it. Ask the user to change it.`,
-    );
+  /** Runs a write to some resolved paths, or throws `protected_path`. Most need no walk of the tree. */
+  async change<T>(paths: readonly string[], write: () => T): Promise<T> {
+    await this.#serial.run(() => {
+      if (this.#writers === 0) this.#baseline = takeBaseline(this.#tree, this.#own, this.#options);
+    });
+    const refused = paths.find((path) => this.protects(path));
+    if (refused !== undefined) {
+      throw new TypecallError(
+        "protected_path",
+        `${refused} is protected, because the host takes settings or programs from it. Ask the user to change it.`,
+      );
+    }
+    const mayShapeRepository = (path: string): boolean =>
+      BARE_REPOSITORY_PART.test(path) || [...this.#foreign].some((folder) => isUnder(folder, path));
+    return paths.some(mayShapeRepository) ? this.during(write) : write();
   }
 
   async #refresh(): Promise<void> {
@@ -172,7 +183,8 @@ export class Guard {
     const other = leasesIn(stateDir).find(({ baseline }) => baseline.root === this.#tree.root)?.baseline;
     const wasThere = (path: string): boolean => other?.sealed.some((each) => isUnder(each, path)) ?? true;
     const repositories = found.repositories.filter((path) => isOwn(path) && wasThere(path));
-    this.#baseline = takeBaseline(this.#tree, { ...found, repositories }, this.#options);
+    this.#own = { ...found, repositories };
+    this.#baseline = takeBaseline(this.#tree, this.#own, this.#options);
 
     const shared = repositories.includes(".git") ? sharedGitFolder(this.#tree.root) : undefined;
     this.#sharedGit =

@@ -13,6 +13,13 @@ const MAX_CONFIG_BYTES = 1024 * 1024;
 /** Entries of a git folder that name programs, or other places to take settings from. */
 const ACTIVE = ["commondir", "config.worktree", "rebase-merge", "sequencer"];
 
+/** What a walk found. */
+export interface Survey {
+  readonly repositories: string[];
+  /** Folders that could not be listed. */
+  readonly unlisted: string[];
+}
+
 interface Listing {
   readonly stamp: string | undefined;
   readonly folders: readonly string[];
@@ -47,7 +54,7 @@ export class RepositoryFinder {
    * Gives each `.git` entry and bare repository, and looks within those that `isSealed` does not name. It
    * only gathers names, by plain paths for speed; whoever acts on one opens it through the tree.
    */
-  async find(isSealed: (path: string) => boolean): Promise<{ repositories: string[]; unlisted: string[] }> {
+  async find(isSealed: (path: string) => boolean): Promise<Survey> {
     const pace = pacer();
     const listings = new Map<string, Listing>();
     const found = new Set<string>();

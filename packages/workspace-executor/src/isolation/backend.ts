@@ -40,8 +40,8 @@ export interface BackendProcess {
    * still be buffered then. It never rejects.
    */
   readonly exited: Promise<number>;
-  /** Ends it and all that it started. */
-  kill(): void;
+  /** Ends it and all that it started. Gives `false` if it had ended already. */
+  kill(): boolean;
   /** Whether it keeps Node alive, as it does at first. It ends with Node either way. */
   keepAlive(isKept: boolean): void;
 }

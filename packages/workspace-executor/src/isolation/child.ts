@@ -62,10 +62,11 @@ export function superviseChild(child: ChildProcess, ending: Ending): BackendProc
     stderr,
     exited,
     kill() {
-      if (hasExited || wasKilled) return;
+      if (hasExited || wasKilled) return !hasExited;
       wasKilled = true;
       setKept(child, true);
       ending.kill();
+      return true;
     },
     keepAlive: (isKept) => setKept(child, isKept || wasKilled),
   };

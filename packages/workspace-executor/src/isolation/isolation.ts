@@ -14,6 +14,7 @@ import { type Backend, type BackendProcess, type Host, INSIDE, type Mount } from
 import { openBubblewrap } from "./bubblewrap.js";
 import { openContainer } from "./container.js";
 import { openNone } from "./none.js";
+import { managerBuild } from "./toolchain.js";
 
 /** A process to start inside. */
 export interface SpawnOptions {
@@ -103,6 +104,7 @@ export class Isolation {
   /** The workspace's path as processes see it. */
   readonly rootInside: string;
   readonly #options: WorkspaceOptions;
+  readonly #host: Host;
   readonly #hidden: readonly string[];
   readonly #allowed: AllowedHosts;
   readonly #scratch: string;
@@ -142,6 +144,7 @@ export class Isolation {
   ) {
     this.backend = backend;
     this.#options = options;
+    this.#host = host;
     this.#allowed = allowed;
     this.#observer = observer;
     this.#scratch = createScratch(this.#isConfined);
@@ -161,6 +164,16 @@ export class Isolation {
 
   get #isConfined(): boolean {
     return this.backend.name !== "none";
+  }
+
+  /** Whether processes can reach any host at all. */
+  get hasNetwork(): boolean {
+    return !this.#isConfined || !this.#allowed.isEmpty;
+  }
+
+  /** Names the build of a package manager. In a container the image does. */
+  buildOf(manager: string): string {
+    return this.backend.name === "container" ? "" : managerBuild(manager, this.#host);
   }
 
   /** Where a process finds a host path that was lent to it. */

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ifPossible, realPath, within } from "../paths.js";
+import { sha256 } from "../state-files.js";
 import { type Host, INSIDE, type Mount } from "./backend.js";
 import { findProgram } from "./host-programs.js";
 
@@ -25,10 +26,22 @@ export function nodeMounts(): Mount[] {
   ];
 }
 
+function findManager(name: string, host: Host): string | undefined {
+  return findProgram(name, host) ?? findProgram(join(dirname(process.execPath), name), host);
+}
+
+/** Tells one build of a host's package manager from another without running it, which would cost more than a restore. */
+export function managerBuild(name: string, host: Host): string {
+  const file = findManager(name, host) ?? findManager("corepack", host);
+  if (file === undefined) return "";
+  const manifest = ifPossible(() => readFileSync(join(file, "../../package.json"), "utf8"));
+  return sha256(manifest ?? `${file} ${ifPossible(() => statSync(file).mtimeMs)}`);
+}
+
 /** The host's package managers, each with the package that holds it, or alone if it is a single file. */
 export function packageManagers(host: Host): { name: string; mount: Mount; program: string }[] {
   return PACKAGE_MANAGERS.flatMap((name) => {
-    const file = findProgram(join(dirname(process.execPath), name), host) ?? findProgram(name, host);
+    const file = findManager(name, host);
     if (file === undefined) return [];
     const home = dirname(dirname(file));
     const isPackage =

@@ -101,7 +101,7 @@ export class Folder {
   }
 
   /** Replaces a file at once. It keeps its owner, and its mode unless one is given. */
-  write(name: string, content: Uint8Array | ((descriptor: number) => void), mode?: number): void {
+  write(name: string, content: Uint8Array, mode?: number): void {
     const before = this.stat(name);
     const draft = this.at(`.typecall-${randomUUID()}`);
     const descriptor = openSync(draft, "wx");
@@ -109,8 +109,7 @@ export class Folder {
       const kept = mode ?? (before?.isFile() ? before.mode : undefined);
       if (kept !== undefined) fchmodSync(descriptor, kept & 0o777);
       if (before?.isFile()) ifPossible(() => fchownSync(descriptor, before.uid, before.gid));
-      if (typeof content === "function") content(descriptor);
-      else writeFileSync(descriptor, content);
+      writeFileSync(descriptor, content);
       fsyncSync(descriptor);
       renameSync(draft, this.at(name));
     } catch (error) {

@@ -1,0 +1,56 @@
+import { canonicalJson } from "@typecall/core";
+import Type from "typebox";
+import type { Refusal } from "../operations.js";
+import { sha256 } from "../state-files.js";
+
+/** Everything that must match for a snapshot to stand in for an install. */
+export const Fit = Type.Object({
+  image: Type.String(),
+  checkoutPath: Type.String(),
+  /** Of the package managers, their versions and the workspace's variables. */
+  fingerprint: Type.String(),
+  roots: Type.Record(Type.String(), Type.String()),
+});
+export type Fit = Type.Static<typeof Fit>;
+
+export function snapshotId(fit: Fit): string {
+  return sha256(canonicalJson(fit)).slice(0, 32);
+}
+
+function someOf(names: readonly string[]): string {
+  return names.slice(0, 5).join(", ") + (names.length > 5 ? ` and ${names.length - 5} more` : "");
+}
+
+/** Each way in which a snapshot does not fit, the most basic first. */
+export function misfits(wanted: Fit, found: Fit): Refusal[] {
+  const inBoth = (root: string): boolean =>
+    Object.hasOwn(wanted.roots, root) && Object.hasOwn(found.roots, root);
+  const unshared = Object.keys({ ...wanted.roots, ...found.roots }).filter((root) => !inBoth(root));
+  const changed = Object.keys(wanted.roots).filter(
+    (root) => inBoth(root) && wanted.roots[root] !== found.roots[root],
+  );
+  const checks: [boolean, Refusal["reason"], string][] = [
+    [
+      wanted.image !== found.image,
+      "image",
+      `The snapshot was made on ${found.image}, and this is ${wanted.image}.`,
+    ],
+    [
+      wanted.checkoutPath !== found.checkoutPath,
+      "checkout_path",
+      "The snapshot was made at another path, which installed files may hold.",
+    ],
+    [
+      wanted.fingerprint !== found.fingerprint,
+      "fingerprint",
+      "The package manager, its version or the workspace's env has changed.",
+    ],
+    [unshared.length > 0, "package_roots", `Package roots were added or removed: ${someOf(unshared)}.`],
+    [
+      changed.length > 0,
+      "inputs",
+      `The package.json, lockfile or other install inputs changed in: ${someOf(changed)}`,
+    ],
+  ];
+  return checks.filter(([fails]) => fails).map(([, reason, message]) => ({ reason, message }));
+}

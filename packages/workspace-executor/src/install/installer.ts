@@ -1,0 +1,215 @@
+import { join } from "node:path";
+import { messageOf } from "@typecall/core";
+import Type from "typebox";
+import { Check } from "typebox/value";
+import type { Isolation } from "../isolation/isolation.js";
+import type { InstallInput, InstallResult, Refusal } from "../operations.js";
+import type { Operation, WorkspaceOptions } from "../options.js";
+import { realPath } from "../paths.js";
+import { Serial } from "../serial.js";
+import { BoundedOutput } from "../shell/bounded-output.js";
+import { runCommand } from "../shell/run-command.js";
+import { checkoutState, readRecord, sha256, writeRecord } from "../state-files.js";
+import { type Fit, snapshotId } from "./fit.js";
+import { inventory } from "./inventory.js";
+import { Modules } from "./modules.js";
+import { installCommand, type Project, surveyProject } from "./project.js";
+import { SnapshotStore } from "./snapshot-store.js";
+import { SnapshotRequest, Snapshots } from "./snapshots.js";
+
+const MAX_OUTPUT_BYTES = 8000;
+
+/** A checkout's last install. The request is written with the verdict, so no crash can part them. */
+const Verdict = Type.Object({
+  version: Type.Literal(1),
+  verdict: Type.Enum(["installed", "restored", "failed"]),
+  request: Type.Optional(SnapshotRequest),
+  snapshot: Type.Optional(Type.String()),
+});
+type Verdict = Type.Static<typeof Verdict>;
+
+/** A system error's message without the host's paths. */
+function withoutPaths(error: unknown): string {
+  return messageOf(error).replace(/,? \w+ '\/.*/, "");
+}
+
+/** Installs a workspace's dependencies, or restores them. One install runs at a time. */
+export class Installer {
+  readonly #isolation: Isolation;
+  readonly #env: WorkspaceOptions["env"];
+  readonly #record: string;
+  readonly #store: SnapshotStore;
+  readonly #modules: Modules;
+  readonly #snapshots: Snapshots;
+  readonly #serial = new Serial();
+
+  constructor(isolation: Isolation, options: WorkspaceOptions) {
+    const stateDir = realPath(options.stateDir);
+    this.#isolation = isolation;
+    this.#env = options.env;
+    this.#record = join(checkoutState(stateDir, isolation.tree.root), "install.json");
+    this.#store = new SnapshotStore(stateDir, options.snapshots);
+    this.#modules = new Modules(isolation);
+    this.#snapshots = new Snapshots(isolation, this.#store, this.#modules);
+  }
+
+  /** Takes the snapshot that an earlier process asked for and did not live to take. It never rejects. */
+  async resume(operation: Operation): Promise<void> {
+    await this.#serial.run(() => this.#takeRequested(operation));
+  }
+
+  install(input: InstallInput, operation: Operation): Promise<InstallResult> {
+    return this.#serial.run(async () => {
+      const project = await surveyProject(this.#isolation.tree, operation.signal);
+      await this.#modules.reinstate(project.filled);
+      try {
+        return await this.#restoreOrInstall(project, input, operation);
+      } finally {
+        await this.#modules.reinstate(project.filled);
+      }
+    });
+  }
+
+  async #restoreOrInstall(
+    project: Project,
+    input: InstallInput,
+    operation: Operation,
+  ): Promise<InstallResult> {
+    const { manager } = project;
+    const fit = this.#fitOf(project);
+    await this.#evict(operation);
+    const refusal: Refusal | undefined = input.fresh
+      ? { reason: "fresh", message: "A fresh install was asked for." }
+      : await this.#snapshots.restore(project, fit, this.#verdict()?.snapshot, operation);
+    if (refusal === undefined) {
+      this.#write({ verdict: "restored", snapshot: snapshotId(fit) }, operation);
+      if (project.hasInstallScripts) {
+        const message =
+          "A restore runs no install scripts. If the project's own write outside node_modules, run them with exec.";
+        operation.emit({ type: "warning", message });
+      }
+      return { success: true, manager, restored: true, output: "", timedOut: false };
+    }
+
+    // Starting from nothing keeps earlier tampering out of the snapshot.
+    this.#modules.move(project.filled, "live", "former");
+    const outcome = {
+      manager,
+      restored: false,
+      refusal,
+      ...(await this.#runManagers(project, input, operation)),
+    };
+    if (!outcome.success) {
+      this.#write({ verdict: "failed" }, operation);
+      return outcome;
+    }
+    const request = await this.#request(operation.signal);
+    this.#write({ verdict: "installed", ...(request && { request }) }, operation);
+    await this.#modules.release(project.filled);
+    return { ...outcome, snapshot: request ? await this.#takeRequested(operation) : "skipped" };
+  }
+
+  async #runManagers(
+    project: Project,
+    { frozen = false, timeoutMs }: InstallInput,
+    operation: Operation,
+  ): Promise<Pick<InstallResult, "success" | "output" | "timedOut">> {
+    const output = new BoundedOutput(MAX_OUTPUT_BYTES);
+    for (const each of project.installs) {
+      const line = installCommand(this.#isolation.tree, each, frozen);
+      const script = `if command -v ${each.manager} >/dev/null; then exec ${line}; else exec corepack ${line}; fi`;
+      const result = await runCommand(
+        this.#isolation,
+        { argv: ["sh", "-c", script], cwd: each.folder, ...(timeoutMs && { timeoutMs }) },
+        operation,
+      );
+      output.add(Buffer.from(result.stdout + result.stderr));
+      if (result.success) continue;
+      if (result.exitCode === 127)
+        output.add(
+          Buffer.from(`[typecall] Check that ${each.manager} is installed, on the host or in the image.\n`),
+        );
+      if (!this.#isolation.hasNetwork)
+        output.add(
+          Buffer.from(
+            '[typecall] The workspace has no network. The user can add the registry to "allowHosts".\n',
+          ),
+        );
+      return { success: false, output: output.text(), timedOut: result.timedOut };
+    }
+    return { success: true, output: output.text(), timedOut: false };
+  }
+
+  #fitOf({ installs, roots }: Project): Fit {
+    const { backend, rootInside } = this.#isolation;
+    const managers = installs
+      .map(({ manager }) => manager)
+      .filter((name, index, all) => all.indexOf(name) === index);
+    const builds = managers.map((name) => [name, this.#isolation.buildOf(name)]);
+    const fingerprint = sha256(
+      JSON.stringify([builds, Object.entries(this.#env ?? {}).sort(([a], [b]) => (a < b ? -1 : 1))]),
+    );
+    return { image: backend.image, checkoutPath: rootInside, fingerprint, roots };
+  }
+
+  /** Looks at the project again, since the install may have written its lockfile. */
+  async #request(signal: AbortSignal): Promise<SnapshotRequest | undefined> {
+    const { tree } = this.#isolation;
+    const project = await surveyProject(tree, signal).catch(() => undefined);
+    // Yarn's Plug'n'Play keeps dependencies elsewhere.
+    if (project === undefined || tree.has(".pnp.cjs")) return undefined;
+    const folders = this.#modules.present(project.filled, "live");
+    const { hash, bytes } = await inventory(tree, folders, { live: true });
+    if (folders.length === 0 || bytes >= this.#store.maxBytes) return undefined;
+    return { project: project.name, fit: this.#fitOf(project), folders, inventory: hash };
+  }
+
+  async #takeRequested(operation: Operation): Promise<NonNullable<InstallResult["snapshot"]>> {
+    const { request } = this.#verdict() ?? {};
+    if (request === undefined) return "skipped";
+    const fitNow = (): Promise<Fit | undefined> =>
+      surveyProject(this.#isolation.tree, operation.signal).then(
+        (project) => this.#fitOf(project),
+        () => undefined,
+      );
+    try {
+      operation.emit({ type: "status", message: "snapshot started" });
+      const isTaken = await this.#snapshots.take(request, fitNow, operation);
+      operation.signal.throwIfAborted();
+      this.#write({ verdict: "installed", ...(isTaken && { snapshot: snapshotId(request.fit) }) }, operation);
+      operation.emit({
+        type: "status",
+        message: isTaken ? "snapshot taken" : "snapshot discarded: the tree changed meanwhile",
+      });
+      await this.#evict(operation);
+      return isTaken ? "taken" : "discarded";
+    } catch (error) {
+      operation.emit({
+        type: "warning",
+        message: `No snapshot was taken, and the next start will try again: ${withoutPaths(error)}`,
+      });
+      return "failed";
+    }
+  }
+
+  async #evict({ emit }: Operation): Promise<void> {
+    await this.#store
+      .evict()
+      .catch((error: unknown) =>
+        emit({ type: "warning", message: `Old snapshots could not be removed: ${withoutPaths(error)}` }),
+      );
+  }
+
+  #verdict(): Verdict | undefined {
+    return readRecord(this.#record, (value) => Check(Verdict, value));
+  }
+
+  #write(verdict: Omit<Verdict, "version">, { emit }: Operation): void {
+    try {
+      // Only a request is worth a sync.
+      writeRecord(this.#record, { version: 1, ...verdict }, { flush: verdict.request !== undefined });
+    } catch (error) {
+      emit({ type: "warning", message: `The install could not be recorded: ${withoutPaths(error)}` });
+    }
+  }
+}

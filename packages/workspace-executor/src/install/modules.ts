@@ -1,0 +1,83 @@
+import { renameSync } from "node:fs";
+import { TypecallError } from "@typecall/core";
+import type { Isolation } from "../isolation/isolation.js";
+import type { Operation } from "../options.js";
+import { below } from "../paths.js";
+import { type Command, runCommand } from "../shell/run-command.js";
+
+/** The names that a root's dependencies have: in use, waiting to be adopted, kept in case, and done with. */
+export const MODULES = {
+  live: "node_modules",
+  incoming: ".node_modules-new",
+  former: ".node_modules-old",
+  spent: ".node_modules-spent",
+} as const;
+type Stage = keyof typeof MODULES;
+
+/** Hard links would be faster, but a later write would then alter the snapshot. */
+const COPY = `cp --reflink=auto --version >/dev/null 2>&1 && clone=--reflink=auto
+while [ $# -gt 0 ]; do cp -a $clone -- "$1" "$2" || exit; shift 2; done`;
+
+/** Moves `node_modules` folders. Copying and removing run inside, where no link can lead out. */
+export class Modules {
+  readonly #isolation: Isolation;
+
+  constructor(isolation: Isolation) {
+    this.#isolation = isolation;
+  }
+
+  /** The paths of those roots' folders that exist in a stage. */
+  present(roots: readonly string[], stage: Stage): string[] {
+    return roots.map((root) => below(root, MODULES[stage])).filter((path) => this.#isolation.tree.has(path));
+  }
+
+  move(roots: readonly string[], from: Stage, to: Stage): void {
+    for (const path of this.present(roots, from)) {
+      this.#isolation.tree.at(path, (folder, name) => renameSync(folder.at(name), folder.at(MODULES[to])));
+    }
+  }
+
+  copy(
+    pairs: readonly (readonly [from: string, to: string])[],
+    access: Partial<Command>,
+    operation: Operation,
+  ): Promise<void> {
+    return this.#run({ ...access, argv: ["sh", "-c", COPY, "sh", ...pairs.flat()] }, operation);
+  }
+
+  /** It tidies up after an abort too, so it takes no signal. */
+  async remove(roots: readonly string[], ...stages: Stage[]): Promise<void> {
+    const paths = stages.flatMap((stage) => this.present(roots, stage));
+    if (paths.length === 0) return;
+    await this.#run(
+      { argv: ["rm", "-rf", "--", ...paths] },
+      { signal: new AbortController().signal, emit() {}, deadline: Infinity },
+    );
+  }
+
+  /** Puts back what was in use before an install that failed or was cut off. */
+  async reinstate(roots: readonly string[]): Promise<void> {
+    await this.remove(roots, "incoming", "spent");
+    const waiting = roots.filter((root) => this.present([root], "former").length > 0);
+    this.move(waiting, "live", "spent");
+    this.move(waiting, "former", "live");
+    await this.remove(roots, "spent");
+  }
+
+  /** Lets go of what was in use before. The rename comes first, so that half a folder is never put back. */
+  async release(roots: readonly string[]): Promise<void> {
+    this.move(roots, "former", "spent");
+    await this.remove(roots, "spent");
+  }
+
+  async #run(command: Command, operation: Operation): Promise<void> {
+    const env = { PATH: this.#isolation.backend.path };
+    const { success, stderr } = await runCommand(
+      this.#isolation,
+      { ...command, env, offline: true },
+      { ...operation, emit() {} },
+    );
+    if (!success)
+      throw new TypecallError("io_error", stderr.trim().split("\n").at(-1) || "A copy was cut off.");
+  }
+}

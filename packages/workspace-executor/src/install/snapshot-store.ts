@@ -1,0 +1,131 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, statSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { TypecallError } from "@typecall/core";
+import Type from "typebox";
+import { Check } from "typebox/value";
+import type { SnapshotLimits } from "../options.js";
+import { ifPossible } from "../paths.js";
+import { isOwnerAlive, ownedName, readRecord, removeOwn, writeRecord } from "../state-files.js";
+import { Fit } from "./fit.js";
+
+const DEFAULT_LIMITS = { maxMb: 5000, maxAgeDays: 30 };
+const MAX_TURN_WAIT_MS = 120_000;
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+const Snapshot = Type.Object({
+  version: Type.Literal(1),
+  project: Type.String(),
+  fit: Fit,
+  /** The `node_modules` folders. Their copies are named by their places in this list. */
+  folders: Type.Array(Type.String()),
+  /** Each copy holds a file with this text, written last. */
+  marker: Type.String(),
+  inventory: Type.String(),
+  bytes: Type.Number(),
+});
+export type Snapshot = Type.Static<typeof Snapshot>;
+
+/** The snapshots of every workspace that shares a state folder. One appears or goes by a single rename. */
+export class SnapshotStore {
+  readonly maxBytes: number;
+  readonly #maxAgeMs: number;
+  readonly #ready: string;
+  readonly #drafts: string;
+  readonly #trash: string;
+
+  constructor(stateDir: string, limits: SnapshotLimits = {}) {
+    this.maxBytes = (limits.maxMb ?? DEFAULT_LIMITS.maxMb) * 1024 * 1024;
+    this.#maxAgeMs = (limits.maxAgeDays ?? DEFAULT_LIMITS.maxAgeDays) * DAY_MS;
+    this.#ready = join(stateDir, "snapshots/ready");
+    this.#drafts = join(stateDir, "snapshots/drafts");
+    this.#trash = join(stateDir, "snapshots/trash");
+  }
+
+  ids(): string[] {
+    return ifPossible(() => readdirSync(this.#ready)) ?? [];
+  }
+
+  has(id: string): boolean {
+    return existsSync(join(this.#ready, id));
+  }
+
+  find(id: string): Snapshot | undefined {
+    return readRecord(this.#recordOf(id), (value) => Check(Snapshot, value));
+  }
+
+  /** The folder that holds a snapshot's copies. */
+  filesOf(id: string): string {
+    return join(this.#ready, id, "files");
+  }
+
+  markUsed(id: string): void {
+    ifPossible(() => utimesSync(this.#recordOf(id), new Date(), new Date()));
+  }
+
+  /**
+   * Runs `fill` on an empty folder while no other snapshot is being taken, in any process, and keeps the
+   * folder as snapshot `id` if `fill` describes it.
+   */
+  async take(
+    id: string,
+    signal: AbortSignal,
+    fill: (files: string) => Promise<Snapshot | undefined>,
+  ): Promise<boolean> {
+    const draft = await this.#takeTurn(signal);
+    try {
+      mkdirSync(join(draft, "files"));
+      const snapshot = await fill(join(draft, "files"));
+      if (snapshot === undefined) return false;
+      writeRecord(join(draft, "snapshot.json"), snapshot);
+      await this.drop(id);
+      mkdirSync(this.#ready, { recursive: true });
+      renameSync(draft, join(this.#ready, id));
+      return true;
+    } finally {
+      await removeOwn(draft);
+    }
+  }
+
+  async drop(id: string): Promise<void> {
+    if (!this.has(id)) return;
+    mkdirSync(this.#trash, { recursive: true });
+    const doomed = join(this.#trash, ownedName());
+    // Another process may have dropped it first.
+    ifPossible(() => renameSync(join(this.#ready, id), doomed));
+    await removeOwn(doomed);
+  }
+
+  /** Drops what is too old, then the least recently used until the rest fit, and what dead processes left. */
+  async evict(): Promise<void> {
+    const usedAt = (id: string): number => ifPossible(() => statSync(this.#recordOf(id)).mtimeMs) ?? 0;
+    let keptBytes = 0;
+    for (const id of this.ids().sort((a, b) => usedAt(b) - usedAt(a))) {
+      const bytes = this.find(id)?.bytes ?? 0;
+      if (Date.now() - usedAt(id) > this.#maxAgeMs || keptBytes + bytes > this.maxBytes) await this.drop(id);
+      else keptBytes += bytes;
+    }
+    for (const folder of [this.#drafts, this.#trash]) {
+      for (const name of ifPossible(() => readdirSync(folder)) ?? [])
+        if (!isOwnerAlive(name)) await removeOwn(join(folder, name));
+    }
+  }
+
+  #recordOf(id: string): string {
+    return join(this.#ready, id, "snapshot.json");
+  }
+
+  /** A draft is its own lock: whoever sees another living draft withdraws and tries again. */
+  async #takeTurn(signal: AbortSignal): Promise<string> {
+    const deadline = performance.now() + MAX_TURN_WAIT_MS;
+    while (performance.now() < deadline) {
+      const name = ownedName();
+      const draft = join(this.#drafts, name);
+      mkdirSync(draft, { recursive: true, mode: 0o700 });
+      if (!readdirSync(this.#drafts).some((other) => other !== name && isOwnerAlive(other))) return draft;
+      rmdirSync(draft);
+      await sleep(20 + Math.random() * 100, undefined, { signal });
+    }
+    throw new TypecallError("busy", `Another snapshot was still being taken after ${MAX_TURN_WAIT_MS} ms.`);
+  }
+}

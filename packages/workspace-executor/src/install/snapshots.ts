@@ -1,0 +1,153 @@
+import { randomUUID } from "node:crypto";
+import { unlinkSync } from "node:fs";
+import { posix } from "node:path";
+import { messageOf } from "@typecall/core";
+import Type from "typebox";
+import type { Isolation } from "../isolation/isolation.js";
+import type { Refusal } from "../operations.js";
+import type { Operation } from "../options.js";
+import { below, ifPossible } from "../paths.js";
+import { Tree } from "../tree/tree.js";
+import { Fit, misfits, snapshotId } from "./fit.js";
+import { inventory } from "./inventory.js";
+import { MODULES, type Modules } from "./modules.js";
+import type { Project } from "./project.js";
+import type { Snapshot, SnapshotStore } from "./snapshot-store.js";
+
+const MARKER = ".typecall-snapshot";
+
+/** What is to be copied, and how it stood when the install ended. */
+export const SnapshotRequest = Type.Object({
+  project: Type.String(),
+  fit: Fit,
+  folders: Type.Array(Type.String()),
+  inventory: Type.String(),
+});
+export type SnapshotRequest = Type.Static<typeof SnapshotRequest>;
+
+function inventoryOfCopies(files: string): ReturnType<typeof inventory> {
+  return inventory(new Tree(files, files, []), [""], { live: false });
+}
+
+/** Copies one workspace's dependencies to and from the store. */
+export class Snapshots {
+  readonly #isolation: Isolation;
+  readonly #store: SnapshotStore;
+  readonly #modules: Modules;
+
+  constructor(isolation: Isolation, store: SnapshotStore, modules: Modules) {
+    this.#isolation = isolation;
+    this.#store = store;
+    this.#modules = modules;
+  }
+
+  /** Gives `false` if the tree is no longer as the install left it. */
+  take(
+    request: SnapshotRequest,
+    fitNow: () => Promise<Fit | undefined>,
+    operation: Operation,
+  ): Promise<boolean> {
+    const { project, fit, folders } = request;
+    const isUnchanged = async (): Promise<boolean> => {
+      const now = await fitNow();
+      const { hash } = await inventory(this.#isolation.tree, folders, { live: true });
+      return hash === request.inventory && now !== undefined && snapshotId(now) === snapshotId(fit);
+    };
+    return this.#store.take(snapshotId(fit), operation.signal, async (files) => {
+      const pairs = folders.map(
+        (folder, index) => [folder, `${this.#isolation.pathInside(files)}/${index}`] as const,
+      );
+      try {
+        await this.#modules.copy(pairs, { readOnly: true, lendWritable: [files] }, operation);
+      } catch (error) {
+        if (operation.signal.aborted || (await isUnchanged())) throw error;
+      }
+      if (!(await isUnchanged())) return undefined;
+
+      const marker = randomUUID();
+      const copies = new Tree(files, files, []);
+      for (const index of folders.keys())
+        copies.at(`${index}/${MARKER}`, (folder, name) => folder.write(name, Buffer.from(marker)));
+      const { hash, bytes } = await inventoryOfCopies(files);
+      return { version: 1, project, fit, folders, marker, inventory: hash, bytes };
+    });
+  }
+
+  /** Gives the reason if it restored nothing, and then leaves the tree as it was. `lastId` is this checkout's last snapshot. */
+  async restore(
+    project: Project,
+    fit: Fit,
+    lastId: string | undefined,
+    operation: Operation,
+  ): Promise<Refusal | undefined> {
+    const id = snapshotId(fit);
+    if (!this.#store.has(id)) {
+      return id === lastId
+        ? { reason: "missing", message: "The snapshot was evicted or deleted." }
+        : this.#nearest(project, fit, lastId);
+    }
+    const snapshot = this.#store.find(id);
+    const fault =
+      snapshot === undefined ? "its record cannot be read" : await this.#bringIn(id, snapshot, operation);
+    if (fault !== undefined) {
+      await this.#modules.remove(project.filled, "incoming");
+      // Running out of time is no fault of the snapshot's.
+      if (performance.now() >= operation.deadline - 1)
+        return { reason: "none", message: "There was no time to restore the snapshot." };
+      await this.#store.drop(id);
+      return { reason: "damaged", message: `The snapshot was dropped: ${fault}.` };
+    }
+    this.#modules.move(project.filled, "live", "former");
+    this.#modules.move(project.filled, "incoming", "live");
+    await this.#modules.release(project.filled);
+    this.#store.markUsed(id);
+    return undefined;
+  }
+
+  /** Copies a snapshot next to the folders in use, and gives what is wrong with it, if anything. */
+  async #bringIn(id: string, snapshot: Snapshot, operation: Operation): Promise<string | undefined> {
+    const { tree } = this.#isolation;
+    const files = this.#store.filesOf(id);
+    const incoming = snapshot.folders.map((folder) => posix.join(folder, "..", MODULES.incoming));
+    const pairs = incoming.map(
+      (path, index) => [`${this.#isolation.pathInside(files)}/${index}`, path] as const,
+    );
+    const [copy, stored] = await Promise.allSettled([
+      this.#modules.copy(pairs, { lend: [files] }, operation),
+      inventoryOfCopies(files),
+    ]);
+    operation.signal.throwIfAborted();
+
+    if (stored.status === "rejected" || stored.value.hash !== snapshot.inventory)
+      return "its files have changed";
+    if (copy.status === "rejected") return `it could not be copied (${messageOf(copy.reason)})`;
+    const takeMarker = (path: string): string | undefined =>
+      ifPossible(() =>
+        tree.at(below(path, MARKER), (folder, name) => {
+          const text = folder.read(name, 100).toString();
+          unlinkSync(folder.at(name));
+          return text;
+        }),
+      );
+    // One that was evicted during the copy may have lost files.
+    const isWhole =
+      incoming.every((path) => takeMarker(path) === snapshot.marker) &&
+      this.#store.find(id)?.marker === snapshot.marker;
+    return isWhole ? undefined : "its marker does not match";
+  }
+
+  #nearest(project: Project, fit: Fit, lastId: string | undefined): Refusal {
+    const [nearest = []] = this.#store
+      .ids()
+      .flatMap((id) => {
+        const snapshot = this.#store.find(id);
+        return snapshot && (id === lastId || snapshot.project === project.name)
+          ? [misfits(fit, snapshot.fit)]
+          : [];
+      })
+      .sort((a, b) => a.length - b.length);
+    const [first] = nearest;
+    if (first === undefined) return { reason: "none", message: "This project has no snapshot yet." };
+    return { reason: first.reason, message: nearest.map(({ message }) => message).join(" ") };
+  }
+}

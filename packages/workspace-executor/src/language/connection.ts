@@ -1,0 +1,180 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { messageOf, TypecallError } from "@typecall/core";
+import type { Static, TSchema } from "typebox";
+import { Check } from "typebox/value";
+import {
+  createMessageConnection,
+  type MessageConnection,
+  ResponseError,
+  StreamMessageReader,
+  StreamMessageWriter,
+} from "vscode-jsonrpc/node";
+import type { BackendProcess } from "../isolation/backend.js";
+import {
+  CAPABILITIES,
+  Greeting,
+  type Problems,
+  PulledProblems,
+  PushedProblems,
+  parseAnswer,
+  SettingsRequest,
+} from "./protocol.js";
+
+const ANSWER_TIMEOUT_MS = 120_000;
+const MAX_UNANSWERED_BYTES = 64 * 1024 * 1024;
+/** A server that pushes diagnostics never says that it has finished. */
+const PUSH_WAIT_MS = { first: 15_000, more: 300 };
+
+/** One running language server. A request that is aborted or takes too long ends it. */
+export class Connection {
+  readonly process: BackendProcess;
+  readonly #rpc: MessageConnection;
+  readonly #name: string;
+  #pullsProblems = false;
+  #pushed: { uri: string; problems?: Problems; atMs: number } | undefined;
+  #unansweredBytes = 0;
+  #lastWords = "";
+  #isAlive = true;
+
+  constructor(process: BackendProcess, name: string) {
+    this.process = process;
+    this.#name = name;
+    this.#rpc = createMessageConnection(
+      new StreamMessageReader(process.stdout),
+      new StreamMessageWriter(process.stdin),
+    );
+    this.#rpc.onRequest((method, params) =>
+      method === "workspace/configuration" && Check(SettingsRequest, params)
+        ? params.items.map(() => null)
+        : null,
+    );
+    this.#rpc.onNotification("textDocument/publishDiagnostics", (params: unknown) => {
+      if (!Check(PushedProblems, params) || unescape(params.uri) !== unescape(this.#pushed?.uri ?? ""))
+        return;
+      this.#pushed = { uri: params.uri, problems: params.diagnostics, atMs: performance.now() };
+    });
+    this.#rpc.listen();
+    process.stdout.on("data", (chunk: Buffer) => {
+      this.#unansweredBytes += chunk.length;
+      if (this.#unansweredBytes > MAX_UNANSWERED_BYTES) this.stop();
+    });
+    process.stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.#lastWords = (this.#lastWords + text).slice(-500);
+    });
+    void process.exited.then(async () => {
+      this.#isAlive = false;
+      // Its last words may still be in the pipe.
+      await sleep(50);
+      this.#rpc.dispose();
+    });
+  }
+
+  get isAlive(): boolean {
+    return this.#isAlive;
+  }
+
+  async initialize(root: string, signal: AbortSignal): Promise<void> {
+    const rootUri = pathToFileURL(root).href;
+    const params = {
+      processId: null,
+      rootUri,
+      workspaceFolders: [{ uri: rootUri, name: "workspace" }],
+      capabilities: CAPABILITIES,
+    };
+    const { capabilities } = await this.request("initialize", params, Greeting, signal);
+    this.#pullsProblems = Boolean(capabilities.diagnosticProvider);
+    this.notify("initialized", {});
+  }
+
+  notify(method: string, params: object): void {
+    // If the server is gone, the next request says so.
+    (async () => this.#rpc.sendNotification(method, params))().catch(() => {});
+  }
+
+  async request<Schema extends TSchema>(
+    method: string,
+    params: object,
+    schema: Schema,
+    signal: AbortSignal,
+  ): Promise<Static<Schema>> {
+    signal.throwIfAborted();
+    let isLate = false;
+    const stop = (): void => this.stop();
+    const timer = setTimeout(() => {
+      isLate = true;
+      stop();
+    }, ANSWER_TIMEOUT_MS);
+    signal.addEventListener("abort", stop);
+    let answer: unknown;
+    try {
+      answer = await this.#rpc.sendRequest(method, params);
+    } catch (cause) {
+      signal.throwIfAborted();
+      throw await this.#failure(cause, isLate);
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", stop);
+    }
+    this.#unansweredBytes = 0;
+    return parseAnswer(schema, method, answer ?? null);
+  }
+
+  /** Shows the server a file for the length of `use`. Between requests it goes by the disk. */
+  async withDocument<T>(
+    document: { uri: string; languageId: string; text: string },
+    use: () => Promise<T>,
+  ): Promise<T> {
+    this.#pushed = { uri: document.uri, atMs: performance.now() };
+    this.notify("textDocument/didOpen", { textDocument: { ...document, version: 1 } });
+    try {
+      return await use();
+    } finally {
+      this.notify("textDocument/didClose", { textDocument: { uri: document.uri } });
+    }
+  }
+
+  /** The diagnostics of the document that is open. */
+  async problems(uri: string, signal: AbortSignal): Promise<Problems> {
+    if (this.#pullsProblems)
+      return (
+        await this.request("textDocument/diagnostic", { textDocument: { uri } }, PulledProblems, signal)
+      ).items;
+    for (;;) {
+      const { problems, atMs = 0 } = this.#pushed ?? {};
+      const quietMs = performance.now() - atMs;
+      if (problems !== undefined && quietMs > PUSH_WAIT_MS.more) return problems;
+      if (!this.#isAlive || quietMs > PUSH_WAIT_MS.first) {
+        throw new TypecallError(
+          "language_server",
+          `${this.#name} sent no diagnostics. Run the project's own checker with exec.`,
+        );
+      }
+      await sleep(25, undefined, { signal });
+    }
+  }
+
+  stop(): void {
+    this.#isAlive = false;
+    this.process.kill();
+  }
+
+  async #failure(cause: unknown, isLate: boolean): Promise<TypecallError> {
+    // The library reports its own transport faults with these codes.
+    const isRefusal = cause instanceof ResponseError && !(cause.code >= -32_099 && cause.code <= -32_096);
+    if (isRefusal)
+      return new TypecallError(
+        "language_server",
+        `${this.#name} refused: ${messageOf(cause).slice(0, 500)}`,
+        { cause },
+      );
+    this.stop();
+    const code = await this.process.exited;
+    const what = isLate ? `gave no answer in ${ANSWER_TIMEOUT_MS} ms` : `exited with code ${code}`;
+    return new TypecallError(
+      "language_server",
+      `${this.#name} ${what}. It must be a program that runs inside the workspace, and the next request starts it again. ${this.#lastWords}`.trim(),
+      { cause },
+    );
+  }
+}

@@ -1,0 +1,222 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { TypecallError } from "@typecall/core";
+import { edit, list, read, write } from "./files/files.js";
+import { glob, grep } from "./files/search.js";
+import { Isolation } from "./isolation/isolation.js";
+import type { Observer, Operation, OperationOptions, WorkspaceOptions } from "./options.js";
+import { realPath } from "./paths.js";
+import { runCommand } from "./shell/run-command.js";
+import { checkoutState } from "./state-files.js";
+import { brief, counted, execStatus, installStatus, sized } from "./status.js";
+import type { Workspace } from "./workspace.js";
+
+const UNCONFINED =
+  "The workspace's isolation is \"none\": commands run with all of the user's rights and network.";
+
+const isolations = new WeakMap<Workspace, Isolation>();
+
+/** The isolation behind a workspace, for other parts of this package that run processes in it. */
+export function isolationOf(workspace: Workspace): Isolation {
+  const isolation = isolations.get(workspace);
+  if (isolation !== undefined) return isolation;
+  throw new TypecallError("invalid_workspace", "That is not a workspace. Get one from openWorkspace.");
+}
+
+function broadcast(...observers: (Observer | undefined)[]): Observer {
+  return (event) => {
+    for (const observer of observers) {
+      try {
+        observer?.(event);
+      } catch {
+        // An observer's fault must not leave a command running or a change half made.
+      }
+    }
+  };
+}
+
+function once<T>(create: () => Promise<T>): () => Promise<T> {
+  let created: Promise<T> | undefined;
+  return () => (created ??= create());
+}
+
+/**
+ * Opens a repository for an agent. Throws `invalid_workspace` for bad options, and `isolation_unavailable`,
+ * with the remedy, if the backend cannot start. It never falls back on another.
+ */
+export async function openWorkspace(options: WorkspaceOptions): Promise<Workspace> {
+  const observer = broadcast(options.onEvent);
+  const isolation = await Isolation.open(options, observer);
+  const { tree, backend } = isolation;
+  if (backend.name === "none") observer({ type: "warning", message: UNCONFINED });
+
+  // With a socket for its input, bash believes that it was started by ssh and reads ~/.bashrc.
+  const shellArgs = backend.shell.endsWith("bash") ? ["--norc", "-c", "--"] : ["-c"];
+  const state = checkoutState(realPath(options.stateDir), tree.root);
+  const checkpoints = once(
+    async () => new (await import("./checkpoints/checkpoints.js")).Checkpoints(isolation, state),
+  );
+  const language = once(
+    async () =>
+      new (await import("./language/language.js")).Language(isolation, options.languageServers ?? []),
+  );
+  const installer = once(
+    async () => new (await import("./install/installer.js")).Installer(isolation, options),
+  );
+
+  const running = new Map<AbortController, Promise<unknown>>();
+  let closed: Promise<void> | undefined;
+  const closedError = (): TypecallError => new TypecallError("closed", "The workspace is closed.");
+
+  async function track<T>(
+    given: OperationOptions,
+    work: (operation: Operation) => T | Promise<T>,
+  ): Promise<T> {
+    if (closed !== undefined) throw closedError();
+    given.signal?.throwIfAborted();
+    const controller = new AbortController();
+    const abort = (): void => controller.abort(given.signal?.reason);
+    given.signal?.addEventListener("abort", abort);
+    const deadline = performance.now() + (given.withinMs ?? Infinity);
+    const result = (async () =>
+      work({ signal: controller.signal, emit: broadcast(observer, given.onEvent), deadline }))();
+    running.set(controller, result);
+    try {
+      return await result;
+    } finally {
+      running.delete(controller);
+      given.signal?.removeEventListener("abort", abort);
+    }
+  }
+
+  /** Makes a method that reports a status when it has ended. */
+  function method<Input extends object, Result>(
+    name: string,
+    run: (input: Input, operation: Operation) => Result | Promise<Result>,
+    describe: (input: Input, result: Result) => string,
+  ): (input?: Input, options?: OperationOptions) => Promise<Result> {
+    // The interface lets a caller leave out only an input whose fields are all optional.
+    return (input = {} as Input, given = {}) =>
+      track(given, async (operation) => {
+        const result = await run(input, operation);
+        operation.emit({ type: "status", message: brief(`${name} ${describe(input, result)}`, 120) });
+        return result;
+      });
+  }
+  const place = ({ path, symbol, line }: { path: string; symbol?: string; line?: number }): string =>
+    brief(symbol ?? `${path}:${line}`);
+
+  const workspace: Workspace = {
+    root: tree.root,
+    isolation: backend.name,
+    image: backend.image,
+    exec: method(
+      "exec",
+      ({ command, cwd = "", env = {}, stdin = "", timeoutMs }, operation) =>
+        runCommand(
+          isolation,
+          {
+            argv: [backend.shell, ...shellArgs, command],
+            cwd,
+            env,
+            stdin,
+            ...(timeoutMs !== undefined && { timeoutMs }),
+          },
+          operation,
+        ),
+      execStatus,
+    ),
+    read: method(
+      "read",
+      (input) => read(tree, input),
+      ({ path }, { content, image }) =>
+        `${brief(path)} (${image?.mimeType ?? sized(Buffer.byteLength(content))})`,
+    ),
+    write: method(
+      "write",
+      (input) => write(isolation, input),
+      (_, { path, bytes }) => `${brief(path)} (${sized(bytes)})`,
+    ),
+    edit: method(
+      "edit",
+      (input) => edit(isolation, input),
+      (_, { path, replacements }) => `${brief(path)} (${counted(replacements, "replacement")})`,
+    ),
+    list: method(
+      "list",
+      (input) => list(tree, input),
+      ({ path }, { entries }) => `${brief(path || ".")} (${counted(entries.length, "entry", "entries")})`,
+    ),
+    glob: method(
+      "glob",
+      (input, operation) => glob(tree, input, operation),
+      ({ pattern }, { paths }) => `${brief(pattern)} (${counted(paths.length, "file")})`,
+    ),
+    grep: method(
+      "grep",
+      (input, operation) => grep(tree, input, operation),
+      ({ pattern }, { matches }) => `${brief(pattern)} (${counted(matches.length, "match", "matches")})`,
+    ),
+    diff: method(
+      "diff",
+      async (input, operation) => (await checkpoints()).diff(input, operation),
+      (_, { since, files }) => `since ${since} (${counted(files.length, "file")})`,
+    ),
+    checkpoint: method(
+      "checkpoint",
+      async (_, operation) => (await checkpoints()).checkpoint(operation),
+      (_, { id, files }) => `${id} (${counted(files, "file")})`,
+    ),
+    rollback: method(
+      "rollback",
+      async (input, operation) => (await checkpoints()).rollback(input, operation),
+      (_, { id, files, undo }) => `to ${id} (${counted(files.length, "file")}; undo: ${undo})`,
+    ),
+    diagnostics: method(
+      "diagnostics",
+      async (input, operation) => (await language()).diagnostics(input, operation),
+      ({ path }, { diagnostics }) => `${brief(path || ".")} (${counted(diagnostics.length, "problem")})`,
+    ),
+    symbols: method(
+      "symbols",
+      async (input, operation) => (await language()).symbols(input, operation),
+      ({ query }, { symbols }) => `${brief(query)} (${symbols.length} found)`,
+    ),
+    definition: method(
+      "definition",
+      async (input, operation) => (await language()).locations("definition", input, operation),
+      (input, { locations }) => `${place(input)} (${locations.length} found)`,
+    ),
+    references: method(
+      "references",
+      async (input, operation) => (await language()).locations("references", input, operation),
+      (input, { locations }) => `${place(input)} (${locations.length} found)`,
+    ),
+    hover: method("hover", async (input, operation) => (await language()).hover(input, operation), place),
+    rename: method(
+      "rename",
+      async (input, operation) => (await language()).rename(input, operation),
+      (input, { files }) =>
+        `${place(input)} to ${brief(input.newName, 30)} (${counted(files.length, "file")})`,
+    ),
+    install: method(
+      "install",
+      async (input, operation) => (await installer()).install(input, operation),
+      (_, result) => installStatus(result),
+    ),
+    close() {
+      closed ??= (async () => {
+        for (const controller of running.keys()) controller.abort(closedError());
+        await Promise.allSettled(running.values());
+        await isolation.close();
+      })();
+      return closed;
+    },
+  };
+  isolations.set(workspace, isolation);
+
+  // It reports its own failures as warnings, and the request stays on disk for the next start.
+  if (existsSync(join(state, "install.json")))
+    track({}, async (operation) => (await installer()).resume(operation)).catch(() => {});
+  return workspace;
+}
