@@ -1,3 +1,3 @@
 export { createSqlJournal, type SqlJournalOptions } from "./journal.js";
 export type { Owner } from "./leases.js";
-export type { SqlDialect } from "./store.js";
+export { type Migration, type SqlDialect, Store } from "./store.js";

@@ -1,0 +1,2 @@
+export { processOwner } from "./owner.js";
+export { openSqlite } from "./sqlite.js";

@@ -1,0 +1,18 @@
+export type { Relay, RelayHealth, RelayLimits, RelayOptions, SpeechCommand } from "./options.js";
+export type { Button, Channel, Delivery, Inbound, Outbound, RemoteFile } from "./ports/channel.js";
+export type {
+  Approval,
+  ApprovalRequest,
+  Attachment,
+  Driver,
+  JobActions,
+  JobContext,
+  JobResult,
+  ScriptJob,
+  ScriptRunner,
+  Turn,
+} from "./ports/driver.js";
+export type { Attempt, JobHandler, JobQueue, QueuedJob } from "./ports/job-queue.js";
+export type { Log } from "./ports/log.js";
+export type { RecordReader, RecordWriter, RelayStore } from "./ports/store.js";
+export type { Submission, Trigger, TriggerCommit, TriggerHost, Work } from "./ports/trigger.js";

@@ -1,0 +1,84 @@
+import type { Channel } from "./ports/channel.js";
+import type { Driver, ScriptRunner } from "./ports/driver.js";
+import type { JobQueue } from "./ports/job-queue.js";
+import type { Log } from "./ports/log.js";
+import type { RelayStore } from "./ports/store.js";
+import type { Trigger, TriggerHost } from "./ports/trigger.js";
+
+/** The relay's limits. Each is a positive whole number. */
+export interface RelayLimits {
+  /** Jobs that run at once in this process. */
+  readonly concurrency: number;
+  /** How long a job may work. Waiting for an approval does not count. */
+  readonly jobTimeoutMs: number;
+  /** How long a question waits before it counts as denied. */
+  readonly approvalTimeoutMs: number;
+  /** Messages make one turn until there has been this much quiet, or ten times as long has passed. */
+  readonly burstMs: number;
+  /** Unfinished jobs in one conversation. */
+  readonly maxWaitingJobs: number;
+  /** Messages, files, reactions and questions from one job. */
+  readonly maxActions: number;
+  readonly maxAttachmentBytes: number;
+  /** The largest file that a job may send. */
+  readonly maxFileBytes: number;
+}
+
+export const DEFAULT_RELAY_LIMITS: RelayLimits = {
+  concurrency: 4,
+  jobTimeoutMs: 30 * 60_000,
+  approvalTimeoutMs: 24 * 3_600_000,
+  burstMs: 1000,
+  maxWaitingJobs: 100,
+  maxActions: 200,
+  maxAttachmentBytes: 20 * 2 ** 20,
+  maxFileBytes: 50_000_000,
+};
+
+/** A program that reads text on stdin and writes Ogg Opus, MP3 or M4A to stdout. No shell is involved. */
+export interface SpeechCommand {
+  readonly command: string;
+  readonly args?: readonly string[] | undefined;
+  /** Its whole environment. Include `PATH` unless `command` is a path. */
+  readonly env?: Readonly<Record<string, string>> | undefined;
+  /** Defaults to a minute. */
+  readonly timeoutMs?: number | undefined;
+}
+
+/** What a relay is made of. */
+export interface RelayOptions {
+  readonly channel: Channel;
+  readonly driver: Driver;
+  readonly store: RelayStore;
+  /** The relay closes it. */
+  readonly queue: JobQueue;
+  /** The folder whose `inbox/` takes attachments, and from which files can be sent. */
+  readonly workspace: string;
+  readonly triggers?: readonly Trigger[] | undefined;
+  /** Without it, a job that names a saved script fails. */
+  readonly runScript?: ScriptRunner | undefined;
+  readonly speech?: SpeechCommand | undefined;
+  readonly limits?: { readonly [Name in keyof RelayLimits]?: number | undefined } | undefined;
+  readonly log?: Log | undefined;
+}
+
+/** Whether a relay can hear, work and answer. */
+export interface RelayHealth {
+  readonly healthy: boolean;
+  /** Each says what keeps failing, and what to do about it. */
+  readonly problems: readonly string[];
+}
+
+/** Carries messages and events to an agent, and its answers back. */
+export interface Relay {
+  /**
+   * Starts listening, working and sending. If the channel has no owner yet, it gives the code that makes its
+   * sender the owner: show that to the operator. Faults after this are logged, retried and shown by `health`.
+   */
+  start(): Promise<{ readonly pairingCode: string | undefined }>;
+  health(): RelayHealth;
+  /** The host of the trigger with this name. It works without `start`, for commands that edit its state. */
+  triggerHost(name: string): TriggerHost;
+  /** Interrupts running jobs, which the next start recovers. The database stays open. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,117 @@
+import type { Json } from "@typecall/core";
+
+/** A file from the owner, staged in the workspace. */
+export type Attachment = {
+  /** Relative to the workspace, such as `inbox/orders.csv`. */
+  readonly path: string;
+  /** Judged by its bytes. Any UTF-8 text is `text/plain`. */
+  readonly mediaType:
+    | "application/pdf"
+    | "image/jpeg"
+    | "image/png"
+    | "image/webp"
+    | "audio/ogg"
+    | "text/plain";
+  readonly bytes: number;
+};
+
+/** A call that waits for the owner. */
+export interface ApprovalRequest {
+  readonly tool: string;
+  /** Shown in full, as JSON. */
+  readonly arguments: Json;
+  /** What "approve this tool for the run" covers. Defaults to the whole job. */
+  readonly run?: string | undefined;
+  /** Plain text to show with it. */
+  readonly note?: string | undefined;
+}
+
+/** `approve-tool` also covers the run's later calls of that tool, for which the relay gives it unasked. */
+export type Approval = "approve" | "approve-tool" | "deny";
+
+/**
+ * What a job may do in its chat.
+ *
+ * Each action is done once per `key` within the job, across crashes too, so take keys from something that
+ * a recovery repeats, such as a run's id and a call's number. An action resolves once it is in the outbox.
+ * It rejects with a `TypecallError` that is fit to show a model, or with the job's signal's reason.
+ */
+export interface JobActions {
+  message(key: string, markdown: string): Promise<void>;
+  /** Reacts to the message that started the job. Rejects if none did, or if the channel lacks the emoji. */
+  react(key: string, emoji: string): Promise<void>;
+  /** Sends a file from inside the workspace, as it is now. A picture goes as a photo unless `as` is `document`. */
+  sendFile(
+    key: string,
+    path: string,
+    options?: { readonly caption?: string | undefined; readonly as?: "document" | "photo" | undefined },
+  ): Promise<void>;
+  /** Sends a voice message. Rejects with `no_speech` unless the relay has a speech command. */
+  speak(key: string, text: string): Promise<void>;
+  /**
+   * Shows buttons and waits, with the job's clock stopped. The same key gives the same answer, even one
+   * given while the relay was down. A question that nobody answers in time is denied.
+   */
+  askApproval(key: string, request: ApprovalRequest): Promise<Approval>;
+}
+
+/** What every running job has. */
+export interface JobContext {
+  /** The same in every attempt. Any text: hash it before using it as a file's name. */
+  readonly id: string;
+  readonly conversation: string;
+  /** What started it: the owner's message, or a trigger, whose text is not the owner's word. */
+  readonly origin: "message" | "event" | "schedule";
+  /** The absolute path of the workspace. */
+  readonly workspace: string;
+  /**
+   * Aborts with a `TypecallError` whose code is `cancelled`, `timeout` or `interrupted`. Settle promptly; the
+   * relay tells the owner. Only `interrupted` is followed by a recovery, so leave that work fit to continue.
+   */
+  readonly signal: AbortSignal;
+  /** Whether an earlier attempt began this job and was cut off. */
+  readonly recovery: boolean;
+  /** What an earlier attempt last gave to `saveCheckpoint`. */
+  readonly checkpoint: Json | undefined;
+  /** Durable once it resolves. */
+  saveCheckpoint(checkpoint: Json): Promise<void>;
+  readonly actions: JobActions;
+}
+
+/** One turn of an agent. */
+export interface Turn extends JobContext {
+  /** Complete as it is: it already names the attachments. */
+  readonly prompt: string;
+  readonly attachments: readonly Attachment[];
+  /** What this driver last saved in this conversation. Undefined at first, and after `/new`. */
+  readonly session: Json | undefined;
+  /** Durable once it resolves. Save a session's id as soon as it is known. */
+  saveSession(session: Json): Promise<void>;
+}
+
+/** How a job ended. */
+export interface JobResult {
+  /** Markdown for the owner. Without it, or if it is blank, the job ends in silence. */
+  readonly reply?: string | undefined;
+}
+
+/** An agent. Turns of different conversations may run at once. */
+export interface Driver {
+  /** Stable across restarts, since sessions are kept under it. */
+  readonly name: string;
+  /** Whether `run` can continue a cut-off turn without repeating its effects. If not, the owner is told. */
+  readonly recovers: boolean;
+  /** The message of a `TypecallError` that it rejects with goes to the chat; any other error only to the log. */
+  run(turn: Turn): Promise<JobResult>;
+  /** Called for a cut-off turn that will not be continued, to end whatever it left running. */
+  abandon?(turn: Pick<Turn, "id" | "checkpoint">): Promise<void>;
+}
+
+/** A job that runs a saved script, with no model. */
+export interface ScriptJob extends JobContext {
+  readonly script: string;
+  readonly input: Json;
+}
+
+/** Runs a saved script, and fails as {@link Driver.run} does. In a recovery it must resume the earlier run. */
+export type ScriptRunner = (job: ScriptJob) => Promise<JobResult>;

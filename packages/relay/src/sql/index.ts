@@ -1,0 +1,2 @@
+export { createSqlRelayStore } from "./store.js";
+export type { SqlOptions } from "./tables.js";
