@@ -3,7 +3,7 @@ import { createCompiler } from "@typecall/compiler";
 import { afterAll, expect, test } from "vitest";
 import { loadMistaken, loadWorking } from "./corpus/load.mjs";
 import { createTools } from "./corpus/tools.mjs";
-import { findings, scriptsIn } from "./shop.js";
+import { findings, scriptsIn, shop } from "./shop.js";
 
 const compiler = createCompiler();
 afterAll(() => compiler.close());
@@ -29,6 +29,12 @@ test.for([
   expect(await findings(compiler, source)).toMatchObject([
     { severity: "warning", message: expect.stringContaining(words) },
   ]);
+});
+
+test("a second tool of the same name does not break the check", async () => {
+  const twice = { servers: ["shop"], tools: new Map([["shop", [...shop, { ...shop[0] }]]]) };
+  const { diagnostics } = await (await compiler.prepare("await tools.shop.list(); Math.sum()")).check(twice);
+  expect(errors(diagnostics)).toEqual(["`Math` has no `sum`."]);
 });
 
 test("points at the key that is wrong, and shows a signature once", async () => {

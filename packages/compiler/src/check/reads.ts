@@ -143,9 +143,7 @@ function isToolGuarded(subject: Subject, read: Read): boolean {
 }
 
 function isUnsettled(path: string, name: string): boolean {
-  return (
-    path !== "globalThis" && path !== "prototype" && !isModelled(`${path}.${name}`) && name !== "toISOString"
-  );
+  return path !== "globalThis" && path !== "prototype" && !isModelled(`${path}.${name}`);
 }
 
 function isLost({ file }: Subject, { node, name }: Read, owners: readonly Value[]): boolean {

@@ -70,7 +70,9 @@ export class Heap implements Solver {
   }
 
   toolPath(path: ToolPath): ToolPath {
-    return remember(this.#paths, JSON.stringify([path.kind, path.server, path.name, path.isRaw]), () => path);
+    const { kind, server, name, isRaw } = path;
+    const key = `${kind}${isRaw}${server?.length}:${server}${name?.length}:${name}`;
+    return remember(this.#paths, key, () => path);
   }
 
   promise(): Pending {

@@ -37,21 +37,19 @@ export function mentionsOf(flow: Flow): Partial<ToolName>[] {
 
 /** For each line of the entry file, the tools whose results it reads. */
 export function resultsRead({ files }: Flow): [line: number, tools: ToolName[]][] {
-  const lines = new Map<number, Set<ToolName>>();
+  const lines = new Map<number, ToolName[]>();
   const file = files.at(-1);
-  for (const [node, { values }] of file?.cells ?? []) {
-    if (file === undefined || isOnlyStored(node)) continue;
+  file?.cells.forEach(({ values }, node) => {
+    let known: ToolName[] | undefined;
     for (const value of values) {
       const tool = originOf(value)?.tool;
-      if (tool === undefined || tool === INPUT) continue;
+      if (tool === undefined || tool === INPUT || isOnlyStored(node)) continue;
       const at = node.type === "MemberExpression" ? node.property : node;
-      remember(lines, file.unit.source.positionOf(at.start).line, () => new Set()).add(tool);
+      known ??= remember(lines, file.unit.source.positionOf(at.start).line, () => []);
+      if (!known.some(({ server, name }) => server === tool.server && name === tool.name)) known.push(tool);
     }
-  }
-  return Array.from(lines, ([line, tools]) => [
-    line,
-    [...new Map(Array.from(tools, (tool) => [JSON.stringify(tool), tool])).values()],
-  ]);
+  });
+  return [...lines];
 }
 
 /** An `await` that puts a result in a variable does not read it. */

@@ -205,7 +205,19 @@ const MODELS = new Map<string, Model>([
   ],
 ]);
 
-const MODELLED = new Set([...MODELS.keys(), "std.csv", "context.state", "context.run", "context.run.id"]);
+const DATE_METHODS = words(
+  "toISOString toLocaleDateString getTime getFullYear getMonth getDate getDay setDate",
+);
+const MODELLED = new Set([
+  ...MODELS.keys(),
+  "std.csv",
+  "context.state",
+  "context.run",
+  "context.run.id",
+  "RegExp().test",
+  "RegExp().exec",
+  ...Array.from(DATE_METHODS, (name) => `Date().${name}`),
+]);
 
 /** Whether the built-in at `path` is known to exist without asking TypeScript. */
 export function isModelled(path: string): boolean {

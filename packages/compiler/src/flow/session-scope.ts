@@ -1,10 +1,10 @@
-import { Type } from "typebox";
-import { Check } from "typebox/value";
+import { createRequire } from "node:module";
 import { GLOBALS } from "../globals.js";
 import { keyName, type Node, ownerOf, targetsOf } from "../syntax/tree.js";
 import type { Cell } from "./cell.js";
 import type { Flow, Inherited } from "./flow.js";
 import { type Heap, ITEMS, remember } from "./heap.js";
+import type { Scope, StoredValue } from "./scope-format.js";
 import {
   type Container,
   DATA,
@@ -19,63 +19,17 @@ import {
 /** Past this many, the values inside one variable are stored as unknown. */
 const MAX_VALUES_PER_VARIABLE = 400;
 
-const Ids = Type.Array(Type.Integer());
-const Literal = Type.Union([Type.String(), Type.Number(), Type.Boolean()]);
-const Origin = Type.Object({
-  tool: Type.Object({ server: Type.String(), name: Type.String() }),
-  isObserved: Type.Boolean(),
-});
-const StoredValue = Type.Object({
-  kind: Type.Enum([
-    ...(["string", "number", "boolean", "bigint", "null", "undefined", "unknown", "data"] as const),
-    ...([
-      "object",
-      "array",
-      "map",
-      "set",
-      "iterator",
-      "function",
-      "promise",
-      "tools",
-      "server",
-      "tool",
-    ] as const),
-  ]),
-  literal: Type.Optional(Literal),
-  among: Type.Optional(Type.Array(Literal)),
-  origin: Type.Optional(Origin),
-  server: Type.Optional(Type.String()),
-  name: Type.Optional(Type.String()),
-  isRaw: Type.Optional(Type.Boolean()),
-  /** Each key, whether it is always there, and its values. */
-  fields: Type.Optional(Type.Array(Type.Tuple([Type.String(), Type.Boolean(), Ids]))),
-  /** A container's other contents, what a promise resolves to, or what a function returns. */
-  rest: Type.Optional(Ids),
-  keys: Type.Optional(Ids),
-  isChanged: Type.Optional(Type.Boolean()),
-  hasEscaped: Type.Optional(Type.Boolean()),
-});
-type StoredValue = Type.Static<typeof StoredValue>;
-
-/** Values refer to each other by index, so two variables that share an object still do in the next script. */
-const Scope = Type.Object({
-  version: Type.Literal(1),
-  variables: Type.Array(Type.Tuple([Type.String(), Type.Boolean(), Ids])),
-  values: Type.Array(StoredValue),
-  captured: Type.Array(Type.Tuple([Type.String(), Type.Boolean()])),
-  /** The keys that surviving functions assign on values unknown to them; `null` for any key. */
-  untraced: Type.Union([Type.Array(Type.String()), Type.Null()]),
-  isOpen: Type.Boolean(),
-});
-type Scope = Type.Static<typeof Scope>;
+const require = createRequire(import.meta.url);
 
 const EMPTY: Scope = { version: 1, variables: [], values: [], captured: [], untraced: [], isOpen: false };
 
 function parseScope(text: string | undefined): Scope {
   if (text === undefined) return EMPTY;
+  // Loading TypeBox takes longer than all the rest of starting up, so it waits for a session.
+  const { isScope } = require("./scope-format.js") as typeof import("./scope-format.js");
   try {
     const scope: unknown = JSON.parse(text);
-    if (Check(Scope, scope)) return scope;
+    if (isScope(scope)) return scope;
   } catch {
     // Handled below, like a scope of another version.
   }

@@ -2,7 +2,7 @@ import { messageOf } from "@typecall/core";
 import type { Message, Request } from "./protocol.js";
 import { Service } from "./service.js";
 
-const WARM_UP_DELAY_MS = 5;
+const WARM_UP_DELAY_MS = 50;
 const WARM_UP_SCRIPT = `const rows: { id: number }[] = await tools.a.b({ id: 1, tags: ["x"] });
 for (const { id } of rows.filter((row) => row.id > 1)) console.log(\`\${new Date(id).getUTCDay()}\`);`;
 
@@ -29,10 +29,14 @@ function warmUp(): void {
   }
 }
 
-// Requests that are already waiting go first: most need nothing that warming up provides.
-const warming = setTimeout(warmUp, WARM_UP_DELAY_MS);
+// Warming up waits for a pause, since most requests need nothing that it provides.
+let warming: NodeJS.Timeout | undefined = setTimeout(() => {
+  warming = undefined;
+  warmUp();
+}, WARM_UP_DELAY_MS);
 // Only the parent writes to this channel, with the same protocol module.
 process.on("message", (request: Request) => {
+  warming?.refresh();
   try {
     send({ reply: service.answer(request) });
   } catch (error) {

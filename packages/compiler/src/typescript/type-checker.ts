@@ -1,5 +1,6 @@
+import { createRequire } from "node:module";
 import { createFileSystem, createFileSystemLayer } from "typescript/fs";
-import { API, type Diagnostic, ScriptTarget, type Snapshot } from "typescript/sync";
+import type { API, Diagnostic, Snapshot } from "typescript/sync";
 import { libraryFiles } from "./library.js";
 
 const SCRIPT = "/script.ts";
@@ -35,6 +36,10 @@ export class TypeChecker {
   warm(): Snapshot {
     if (this.#base !== undefined) return this.#base;
     const files: [string, string][] = [...libraryFiles(), [TOOLS, ""], [SCRIPT, ""]];
+    // Loaded here, so that a first script that needs no TypeScript does not wait for it.
+    const { API, ScriptTarget } = createRequire(import.meta.url)(
+      "typescript/sync",
+    ) as typeof import("typescript/sync");
     this.#api = new API({ cwd: import.meta.dirname });
     this.#base = this.#api.createSnapshot({
       fileSystem: createFileSystem(files),
