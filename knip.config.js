@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
+import { listPackages, ROOT, readManifest } from "./scripts/lib/workspace.mjs";
 
-const root = JSON.parse(readFileSync(new URL("package.json", import.meta.url), "utf8"));
+const root = readManifest(ROOT);
 
 const workspace = {
   // Tests start their fixtures as processes, and src/build/ runs from dist/ as part of a build.
@@ -18,6 +18,8 @@ export default {
       ignoreDependencies: [
         // `pnpm sync` copies these from the packages.
         ...Object.keys({ ...root.dependencies, ...root.optionalDependencies }),
+        // Examples import these from a project that has installed the tarballs.
+        ...listPackages().map(({ name }) => name),
         // The scripts start these.
         "@arethetypeswrong/cli",
         "publint",
