@@ -1,13 +1,5 @@
 import { estimateTokens, type ServerStatus, type SkippedServer } from "@typecall/catalog";
-import {
-  createMemoryJournal,
-  formatReply,
-  matchesGlob,
-  messageOf,
-  nameTable,
-  type Tool,
-  toolId,
-} from "@typecall/core";
+import { createMemoryJournal, formatReply, matchesGlob, messageOf, nameTable, toolId } from "@typecall/core";
 import { type Assembly, assemble } from "../assembly.js";
 import { directTokens } from "../direct-tokens.js";
 
@@ -73,19 +65,25 @@ async function startServers(
 }
 
 /** A rule that matches nothing is usually misspelt, and a misspelt `deny` protects nothing. */
-function idleRules({ settings }: Assembly, tools: readonly Tool[]): string[] {
+function idleRules({ settings, pool }: Assembly): string[] {
+  const known = pool.known();
   const spellings = (name: string): string[] => [...nameTable([name]).keys()];
+  const tools = [...known.values()].flat();
   const exact = tools.map(toolId);
   const any = tools.flatMap((tool) =>
     spellings(tool.server).flatMap((server) => spellings(tool.name).map((name) => toolId({ server, name }))),
   );
+  const unseen = pool
+    .servers()
+    .filter((server) => !known.has(server))
+    .flatMap(spellings);
+  const isIdle = (glob: string, ids: readonly string[]): boolean =>
+    !glob.startsWith("scripts.") &&
+    !unseen.some((server) => glob.startsWith(server) || glob.startsWith("*")) &&
+    !ids.some((id) => matchesGlob(glob, id));
   return (["allow", "ask", "deny"] as const).flatMap((rule) =>
     (settings.policy[rule] ?? [])
-      .filter(
-        (glob) =>
-          !glob.startsWith("scripts.") &&
-          !(rule === "allow" ? exact : any).some((id) => matchesGlob(glob, id)),
-      )
+      .filter((glob) => isIdle(glob, rule === "allow" ? exact : any))
       .map(
         (glob) =>
           `policy.${rule} has ${JSON.stringify(glob)}, which matches no tool. Rules are globs over server.tool.`,
@@ -95,7 +93,7 @@ function idleRules({ settings }: Assembly, tools: readonly Tool[]): string[] {
 
 /** Starts every server, waiting up to `waitMs`, and tries each of Typecall's own parts. */
 export async function examine(assembly: Assembly, waitMs: number, signal: AbortSignal): Promise<Examination> {
-  const { typecall, settings, host, pool } = assembly;
+  const { typecall, settings, host } = assembly;
   // One after the other, so that the checker's start does not slow the servers' and distort their times.
   const servers = await startServers(assembly, waitMs, signal);
   const parts = await Promise.all([
@@ -111,7 +109,7 @@ export async function examine(assembly: Assembly, waitMs: number, signal: AbortS
     parts,
     servers,
     skipped: settings.servers.skipped,
-    warnings: [...settings.warnings, ...(ok ? idleRules(assembly, [...pool.known().values()].flat()) : [])],
+    warnings: [...settings.warnings, ...idleRules(assembly)],
     catalogTokens: catalog && estimateTokens(catalog.text),
   };
 }

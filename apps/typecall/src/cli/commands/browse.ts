@@ -18,10 +18,10 @@ function browse(invocation: Invocation, look: Look): Promise<number> {
       throw noConfig("Tools come from MCP servers", host);
     }
     const missing = await look(assembly);
-    for (const { message } of missing) output.say(`Warning: ${message}`, "yellow");
-    if (missing.some(({ state }) => state === "starting")) {
+    for (const { message } of missing) output.say(`Warning: ${message.split("\n", 1)[0]}`, "yellow");
+    if (missing.length > 0) {
       output.say(
-        `\`${commandLine(invocation, "doctor")}\` waits longer, and caches the tools for next time.`,
+        `\`${commandLine(invocation, "doctor")}\` says more, waits longer and caches the tool lists.`,
       );
     }
     return missing.length > 0 && missing.length === pool.servers().length ? EXIT.failed : EXIT.ok;

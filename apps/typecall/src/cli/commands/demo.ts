@@ -15,6 +15,11 @@ function numbered(line: string | undefined, index: number, mark = " "): string {
   return `  ${mark}${String(index + 1).padStart(3)} │ ${line}`.trimEnd();
 }
 
+function wrapped(text: string): string {
+  const fold = (line: string): string => line.replace(/(?=.{85})(.{1,84}) /gy, "$1\n  ");
+  return text.split("\n").map(fold).join("\n");
+}
+
 function tellStart({ orders, tools }: StepOf<"started">, output: Output): void {
   output.print("\nTypecall demo", "bold");
   output.print(`
@@ -33,7 +38,7 @@ function tellRejection({ result }: StepOf<"rejected">, output: Output): void {
     else output.print(numbered(line, index));
   }
   output.print("\n   Run blind, it would read every file and then fail. The model is told:\n");
-  output.print(indent(formatReply(result).text, "     "), "red");
+  output.print(indent(wrapped(formatReply(result).text), "     "), "red");
 }
 
 function tellRun({ result, durationMs, stored }: StepOf<"ran">, output: Output): void {

@@ -28,13 +28,8 @@ function serverRow({ name, state, startMs, toolCount, tokens, file }: ServerRepo
 }
 
 function printServer({ name, problem, fix, warnings, stderr }: ServerReport, output: Output): void {
-  const tail =
-    stderr.trim() === ""
-      ? []
-      : stderr
-          .trimEnd()
-          .split(/\r?\n/)
-          .slice(-STDERR_LINES[problem ? "broken" : "working"]);
+  const lines = stderr.split(/\r?\n/).filter((line) => !/^\s*$|^\s+at /.test(line));
+  const tail = lines.slice(-STDERR_LINES[problem ? "broken" : "working"]);
   if (problem === undefined && warnings.length === 0 && tail.length === 0) return;
   output.print(`\n${visible(name)}`, "bold");
   if (problem !== undefined) output.print(indent(`Problem: ${problem}`), "red");

@@ -1,0 +1,104 @@
+import { spawnSync } from "node:child_process";
+import { describe, expect, test, vi } from "vitest";
+import { shellWord } from "../../src/cli/text.js";
+import { BIN, PATIENTLY, SHOP_CONFIG, scratch } from "./scratch.js";
+
+const FIVE_WRITES = `const orders = await tools.shop.list_orders();
+return (await Promise.all(orders.map(({ id }) => tools.shop.add_tag({ id, tag: "rush\\u202e" })))).length`;
+
+test("a run is paused in one process, approved in a second and finished in a third", async () => {
+  const { cli, json, lines, cwd } = scratch({ "my shop.json": SHOP_CONFIG });
+  const config = ["--config", "my shop.json"];
+
+  const paused = await cli("run", "-e", FIVE_WRITES, ...config);
+  expect(paused).toMatchObject({ code: 4, stdout: "" });
+  const [, run] = /^Run (\w+) is paused\. It needs your approval for 5 calls/m.exec(paused.stderr);
+  expect(paused.stderr).toContain('shop.add_tag {"id":5,"tag":"rush\\u202e"}');
+  expect(paused.stderr).toContain(`typecall resume ${run} --config '${cwd}/my shop.json'`);
+
+  const approved = await cli("approve", run, ...config);
+  expect(approved).toMatchObject({ code: 0, stdout: expect.stringContaining("Approved 5 calls") });
+  expect(lines("starts")).toHaveLength(1);
+  expect(lines("writes")).toEqual([]);
+
+  expect(await cli("resume", run, ...config)).toEqual({ code: 0, stdout: "5\n", stderr: "" });
+  expect(lines("writes")).toHaveLength(5);
+  const [listed, shown] = await Promise.all([json("runs"), cli("runs", run)]);
+  expect(listed).toMatchObject([{ run, status: "ok", value: 5 }]);
+  expect(shown.stdout).toMatch(/6 done.*1 \| const orders.*shop\.add_tag \{"id":5/s);
+});
+
+test("a denial's reason reaches the script", async () => {
+  const { cli, json, lines } = scratch({ "typecall.json": SHOP_CONFIG });
+  const { run } = await json(
+    "run",
+    "-e",
+    'tools.shop.add_tag({ id: 1, tag: "a" }).catch((error) => error.message)',
+  );
+
+  expect((await cli("deny", run, "--reason", "wrong order")).stdout).toContain("Denied 1 call");
+
+  expect(await json("resume", run, "--yes")).toMatchObject({
+    value: expect.stringContaining("wrong order"),
+    calls: [{ outcome: "denied" }],
+  });
+  expect(lines("writes")).toEqual([]);
+});
+
+test("cancelling a paused run sends nothing", async () => {
+  const { json, lines } = scratch({ "typecall.json": SHOP_CONFIG });
+  const { run } = await json("run", "-e", FIVE_WRITES);
+
+  expect(await json("cancel", run)).toMatchObject({ status: "failed", error: { code: "aborted" } });
+  expect(lines("writes")).toEqual([]);
+});
+
+const hasScript = spawnSync("script", ["--version"], { encoding: "utf8" }).stdout?.includes("util-linux");
+
+describe.skipIf(!hasScript)("on a terminal (skipped without util-linux's `script`)", () => {
+  const typecall = [process.execPath, BIN].map((word) => shellWord(word)).join(" ");
+
+  function onTerminal(launch, command) {
+    const { child, seen, done } = launch("script", ["-qefc", command, "/dev/null"]);
+    let from = 0;
+    async function answer(prompt, keys) {
+      await vi.waitFor(() => expect(seen.stdout.slice(from)).toContain(prompt), PATIENTLY);
+      from = seen.stdout.indexOf(prompt, from) + prompt.length;
+      child.stdin.write(keys);
+    }
+    return { answer, done };
+  }
+
+  test("five parallel writes ask once, though the script came on stdin", async () => {
+    const { launch, lines } = scratch({ "typecall.json": SHOP_CONFIG, "a.ts": FIVE_WRITES });
+    const { answer, done } = onTerminal(launch, `${typecall} run - < a.ts`);
+
+    await answer("[y/a/n/l]: ", "\r");
+    await answer("Type y, a, n or l: ", "y\r");
+
+    const { code, stdout } = await done;
+    expect(code).toBe(0);
+    expect(stdout.match(/wants to make \d+ call/g)).toEqual(["wants to make 5 call"]);
+    expect(lines("writes")).toHaveLength(5);
+  });
+
+  test("the repl completes a tool's name, asks, and keeps answers out of its history", async () => {
+    const { launch, lines } = scratch({ "typecall.json": SHOP_CONFIG });
+    const { answer, done } = onTerminal(launch, `${typecall} repl`);
+
+    await answer("> ", ".search orders\r");
+    await answer("list_orders", "");
+    await answer("\u001b[0J> ", "for (const id of [1, 2]) await tools.shop.ad");
+    await answer("tools.shop.ad", "\t");
+    await answer("d_tag", '({ id, tag: "a" })\r');
+    await answer("[y/a/n/l]: ", "a\r");
+    await answer("\u001b[0J> ", "\u0004");
+
+    expect((await done).code).toBe(0);
+    expect(lines("writes")).toHaveLength(2);
+    expect(lines("../state/repl-history")).toEqual([
+      ".search orders",
+      'for (const id of [1, 2]) await tools.shop.add_tag({ id, tag: "a" })',
+    ]);
+  });
+});

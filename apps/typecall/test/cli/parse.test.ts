@@ -1,0 +1,80 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { COMMANDS } from "../../src/cli/commands.js";
+import { UsageError } from "../../src/cli/exit.js";
+import { parseCommandLine } from "../../src/cli/parse.js";
+import { harmless, shellWord, visibleJson } from "../../src/cli/text.js";
+
+test.each([
+  [["run", "--jsn"], "Did you mean --json?"],
+  [["run", "--yes=false"], "--yes takes no value"],
+  [["run", "--reuse", "--yes"], "--reuse needs a value"],
+  [["run", "--config", ""], "--config needs a value"],
+  [["run", "-e", "1", "-e", "2"], "-e is given twice"],
+  [["run", "a.ts", "b.ts"], 'does not expect "b.ts"'],
+  [["save", "tag"], "save needs FILE"],
+  [["a.ts"], "Did you mean typecall run a.ts?"],
+  [["constructor"], "There is no command"],
+])("%j is refused", async (argv, message) => {
+  await expect(parseCommandLine(argv)).rejects.toThrow(message);
+});
+
+test("flags may come before the command, and code may start with a dash", async () => {
+  const { flags, args } = await parseCommandLine(["--config", "run", "run", "-e", "-1", "-y"]);
+  expect([flags.text("config"), flags.text("eval"), flags.has("yes"), args]).toEqual(["run", "-1", true, []]);
+});
+
+test("any command line is understood or refused with a usage error", async () => {
+  const word = fc.oneof(
+    fc.constantFrom(...COMMANDS.keys(), "help", "-e", "--", "-", "--json", "--config"),
+    fc.string(),
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(word, { maxLength: 5 }), async (argv) => {
+      const outcome = await parseCommandLine(argv).catch((error) => error);
+      expect(outcome instanceof UsageError || "kind" in outcome).toBe(true);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+test("the manual names every command and flag", () => {
+  const manual = readFileSync(new URL("../../../../docs/cli.md", import.meta.url), "utf8");
+  const rowOf = (name) =>
+    manual.split("\n").find((line) => new RegExp(`^\\| \`${name}[ \`]`).test(line)) ?? "";
+  const missing = [...COMMANDS].flatMap(([name, { flags }]) =>
+    [name, ...Object.keys(flags).map((flag) => `--${flag}`)].filter(
+      (word) => word !== "--json" && !rowOf(name).includes(word),
+    ),
+  );
+  expect(missing).toEqual([]);
+});
+
+const tricky = fc.string({
+  unit: fc.constantFrom(..."a'\"\\ $`\n\r\t\u001b\u009b\u007f\u202e\u200b\u2028é😀\u{e0041}"),
+});
+
+test("escaping hides nothing, and leaves JSON's value as it was", () => {
+  fc.assert(
+    fc.property(fc.dictionary(tricky, tricky), (value) => {
+      expect(JSON.parse(visibleJson(value))).toEqual(value);
+      expect(visibleJson(value).replaceAll("\n", "")).not.toMatch(/[\p{C}\p{Zl}]/u);
+      expect(JSON.parse(harmless(JSON.stringify(value)))).toEqual(value);
+      expect(harmless(Object.keys(value).join("")).replace(/\r?\n|\t/g, "")).not.toMatch(
+        /[\p{Cc}\p{Bidi_Control}]/u,
+      );
+    }),
+    { seed: 1 },
+  );
+});
+
+test("a shell reads quoted words back unchanged", () => {
+  const words = fc.sample(tricky, { seed: 1, numRuns: 200 });
+  const echoed = execFileSync("sh", [
+    "-c",
+    `printf '%s\\0' ${words.map((word) => shellWord(word)).join(" ")}`,
+  ]);
+  expect(echoed.toString().split("\0").slice(0, -1)).toEqual(words);
+});

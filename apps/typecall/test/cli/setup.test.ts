@@ -1,0 +1,92 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { exampleOrders } from "../../src/demo/orders.js";
+import { BIN, SHOP, SHOP_CONFIG, scratch } from "./scratch.js";
+
+test("the demo rejects, corrects and stores, and leaves nothing behind", async () => {
+  const { cli, json, cwd, home, temp, state } = scratch();
+
+  const [{ code, stdout, stderr }, { rejected, ran, counted }] = await Promise.all([
+    cli("demo"),
+    json("demo"),
+  ]);
+
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+  expect(stdout).toMatch(/No call was made.*"entityType".*48 × +files\.read_text_file.*% fewer/s);
+  const north = exampleOrders()
+    .filter(({ region, status }) => region === "north" && status === "paid")
+    .flatMap(({ items }) => items)
+    .reduce((sum, { cents, quantity }) => sum + cents * quantity, 0);
+  expect(ran.stored.observations).toContain(`north $${(north / 100).toFixed(2)}`);
+  expect(rejected.result).toMatchObject({ status: "rejected", calls: [] });
+  expect(counted.typecall.read).toBeLessThan(counted.direct.read);
+  expect([cwd, home, temp].flatMap((folder) => readdirSync(folder))).toEqual([]);
+  expect(existsSync(state)).toBe(false);
+});
+
+test("init imports clients without copying a secret, and edits a client's file only when asked", async () => {
+  const codex = '# mine\nmodel = "x"\n';
+  const { cli, json, read, home } = scratch({
+    "../home/.cursor/mcp.json": { mcpServers: { shop: { ...SHOP, env: { API_KEY: "sk-very-secret" } } } },
+    "../home/.codex/config.toml": codex,
+  });
+
+  const { code, stdout, stderr } = await cli("init");
+  expect(code).toBe(0);
+  expect(JSON.parse(read("typecall.json")).imports).toEqual(["cursor", "codex"]);
+  expect(stdout).toMatch(/default_tools_approval_mode.*omit_tools_from/s);
+  expect(stdout + stderr + read("typecall.json")).not.toContain("sk-very-secret");
+  expect(read("../home/.codex/config.toml")).toBe(codex);
+
+  const { created, servers, entries } = await json("init", "--client", "codex", "--write");
+  expect({ created, servers }).toEqual({ created: false, servers: ["shop"] });
+  expect(readFileSync(entries[0].backup, "utf8")).toBe(codex);
+  expect(read("../home/.codex/config.toml")).toContain(`${codex}\n[mcp_servers.typecall]`);
+  expect(read("../home/.codex/config.toml")).toContain(BIN);
+
+  expect((await json("init", "--client", "codex", "--write")).entries[0].changed).toBe(false);
+  expect(readdirSync(`${home}/.codex`)).toHaveLength(2);
+});
+
+test("doctor passes a healthy config, and says what to fix in a broken one", async () => {
+  const { cli, json, write } = scratch({ "typecall.json": SHOP_CONFIG });
+  write("broken.json", {
+    mcpServers: { shop: SHOP, gone: { command: "no-such-program" } },
+    policy: { deny: ["shp.*", "gone.*"] },
+  });
+
+  expect(await json("doctor")).toMatchObject({
+    ok: true,
+    warnings: [],
+    servers: [
+      { name: "shop", state: "ready", toolCount: 4, tokens: expect.any(Number), startMs: expect.any(Number) },
+    ],
+  });
+  const { code, stdout } = await cli("doctor", "--config", "broken.json");
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/shop +ready.*gone +failed.*stderr \| shop is open.*Fix: Install it.*"shp\.\*"/s);
+  expect(stdout).not.toContain('"gone.*"');
+});
+
+test("search, catalog and types show the allowed tools, and an editor can use the types", async () => {
+  const { cli, json, write, cwd } = scratch({ "typecall.json": SHOP_CONFIG });
+
+  const types = await cli("types");
+  const [hits, catalog] = await Promise.all([
+    json("search", "tag", "an", "order", "--limit", "1"),
+    cli("catalog"),
+  ]);
+
+  expect(hits).toEqual([
+    { server: "shop", name: "add_tag", signature: expect.stringContaining("tag: string") },
+  ]);
+  expect(catalog.stdout).toContain("tools.shop.ship_slowly(");
+  expect(catalog.stdout + types.stdout).not.toContain("delete_order");
+  write("tools.d.ts", types.stdout);
+  write("a.ts", 'tools.shop.add_tag({ id: 1, tag: "a" });\ntools.shop.add_tag({ id: "1", tag: "a" });');
+  write("tsconfig.json", { compilerOptions: { lib: ["esnext"], types: [], noEmit: true } });
+  const tsc = fileURLToPath(new URL("../../../../node_modules/.bin/tsc", import.meta.url));
+  expect(spawnSync(tsc, { cwd, encoding: "utf8" }).stdout.match(/^\S+\(\d+/gm)).toEqual(["a.ts(2"]);
+});
