@@ -12,7 +12,7 @@ const add = defineTool({
     properties: { a: { type: "number" }, b: { type: "number" } },
     required: ["a", "b"],
   },
-  run: ({ a, b }) => a + b,
+  handler: ({ a, b }) => a + b,
 });
 
 async function open(config, options) {
