@@ -18,7 +18,7 @@ test("piped input is one session, which another process can continue", async () 
 test.each([
   "if (a) {",
   "f(1,",
-  "const é€ =",
+  'const é = "€€" +',
   "`a",
   "`é€${b}",
   "/* a",
