@@ -1,8 +1,8 @@
 import type { Heap } from "../flow/heap.js";
 import { type Container, isContainer, type Origin, type Value } from "../flow/values.js";
 
-/** `container` and every container that it copies from, with the keys that the copy leaves out. */
-export function sourcesOf(container: Container): Container[] {
+/** `container` and every container that it copies from. */
+function sourcesOf(container: Container): Container[] {
   const sources = new Set([container]);
   for (const { spreads } of sources) {
     for (const value of spreads.flatMap(({ source }) => source.values))

@@ -83,6 +83,7 @@ export function readScope(text: string | undefined, heap: Heap): Inherited {
         return container;
       }
       default:
+        // The same object either way; the test only tells TypeScript which type it is.
         return kind === "unknown" || kind === "data" ? { kind, ...plain } : { kind, ...plain };
     }
   };
