@@ -53,7 +53,7 @@ test("the manual names every command and flag", () => {
 });
 
 const tricky = fc.string({
-  unit: fc.constantFrom(..."a'\"\\ $`\n\r\t\u001b\u009b\u007f\u202e\u200b\u2028é😀\u{e0041}"),
+  unit: fc.constantFrom(...Array.from("a'\"\\ $`\n\r\t\u001b\u009b\u007f\u202e\u200b\u2028é😀\u{e0041}")),
 });
 
 test("escaping hides nothing, and leaves JSON's value as it was", () => {

@@ -38,6 +38,8 @@ export class Prompt {
   readonly isInteractive: boolean = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   readonly #editor: Interface;
   readonly #lines: AsyncIterator<string>;
+  /** Lines that have been entered and not yet taken, as after a paste. */
+  #queued = 0;
   #isAsking = false;
   #isClosed = false;
 
@@ -56,6 +58,7 @@ export class Prompt {
       ...(this.isInteractive && editing),
     });
     this.#lines = this.#editor[Symbol.asyncIterator]();
+    this.#editor.on("line", () => this.#queued++);
     this.#editor.on("SIGINT", onInterrupt);
     this.#editor.once("close", () => {
       this.#isClosed = true;
@@ -70,11 +73,12 @@ export class Prompt {
 
   /** The next line, or `undefined` at the end of input. */
   async next(marker: string): Promise<string | undefined> {
-    if (this.isInteractive && !this.#isClosed) {
+    if (this.isInteractive && !this.#isClosed && this.#queued === 0) {
       this.#editor.setPrompt(marker);
       this.#editor.prompt(true);
     }
     const line = await this.#lines.next();
+    this.#queued--;
     return line.done ? undefined : line.value;
   }
 
