@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 /** @typedef {{ medianMs: number, p95Ms: number }} Timing */
 
 /** @type {(samples: number[]) => Timing} */
-function summarize(samples) {
+export function summarize(samples) {
   const sorted = samples.toSorted((a, b) => a - b);
   /** @param {number} share */
   const percentile = (share) => sorted[Math.ceil(sorted.length * share) - 1] ?? Number.NaN;
