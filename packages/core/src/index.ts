@@ -13,7 +13,7 @@ export {
   parseJson,
 } from "./json.js";
 export { DEFAULT_LIMITS, type Limits } from "./limits.js";
-export type { Policy } from "./policy.js";
+export { type Policy, ruling } from "./policy.js";
 export type {
   Compiler,
   Diagnostic,
@@ -63,6 +63,7 @@ export type {
   ToolResult,
   ToolSource,
 } from "./ports/tool-source.js";
+export { compactResult } from "./reply/compact.js";
 export { formatCheck, formatReply, type Reply, type ReplyAdvice, type ReplyOptions } from "./reply/format.js";
 export { createRuntime } from "./run/create-runtime.js";
 export { type CallDetails, createRunId, type RunDetails, type RunSummary } from "./run/history.js";

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import type { Authority } from "../contract.js";
 import { messageOf, TypecallError } from "../errors.js";
 import { ruling } from "../policy.js";
@@ -85,6 +86,8 @@ export class ToolView {
     this.#known = directory.servers();
     this.#saved = this.#known.sources.has(SAVED_SERVER) ? [] : saved;
     this.#signal = signal;
+    // Every server is waited for at once, and Node takes more than ten listeners for a leak.
+    if (signal !== undefined) setMaxListeners(0, signal);
     this.servers = this.#saved.length > 0 ? [...this.#known.names, SAVED_SERVER] : this.#known.names;
   }
 
