@@ -79,6 +79,7 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
   const typecall: Typecall = {
     runtime,
     warnings: settings.warnings,
+    catalogTokens: settings.catalog.tokens,
     run: (source, runOptions) => runtime.run(source, runOptions),
     check: (source, checkOptions) => runtime.check(source, checkOptions),
     resume: (run, resumeOptions) => runtime.resume(run, resumeOptions),

@@ -20,6 +20,8 @@ export interface Typecall extends Pick<Runtime, "run" | "check" | "resume"> {
   readonly runtime: Runtime;
   /** What was skipped while the config was read, such as an import that does not parse. */
   readonly warnings: readonly string[];
+  /** The config's `catalog.tokens`. */
+  readonly catalogTokens: number;
   /** Ranked signatures. It waits up to 5 s for servers that are starting, and lists those it left out in `missing`. */
   search(
     query: string,

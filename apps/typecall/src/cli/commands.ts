@@ -53,9 +53,17 @@ With --config it is written there.`,
       summary: "Offer every server to an MCP client, as execute, search and resume",
       args: [],
       flags: {
-        http: { value: "PORT", help: "Listen on this loopback port in place of stdio. 0 picks a free one" },
+        http: {
+          value: "PORT",
+          help: "Serve HTTP on this loopback port in place of stdio; 0 picks a free one",
+        },
+        "wait-ms": {
+          value: "MS",
+          help: "How long a request waits for its run before it replies (default 50000)",
+        },
       },
-      details: "`typecall init` prints the entry that makes a client start it.",
+      details: `\`typecall init\` prints the entry for your client. HTTP needs a bearer token: $TYPECALL_TOKEN, or else one
+that is made and kept in the state folder.`,
       load: async () => (await import("./commands/serve.js")).serve,
     },
   },

@@ -1,0 +1,84 @@
+import { describePoolChange, renderCatalog } from "@typecall/catalog";
+import { ruling, type Tool, toolId } from "@typecall/core";
+import type { Assembly } from "../assembly.js";
+import { REMARKS_SHARE } from "./calls.js";
+import { INSTRUCTIONS } from "./definitions.js";
+import { clip } from "./text.js";
+import { until, within } from "./waiting.js";
+
+/** Claude Code cuts instructions here. */
+const MAX_INSTRUCTIONS_CHARS = 2048;
+/** A model that gets only part of the catalog here will read it again from search, so that part is kept small. */
+const MAX_PARTIAL_TOKENS = 400;
+const LEAST_SIGNATURE_CHARS = 20;
+const MAX_PENDING_CHARS = 200;
+/** Of the room for remarks, what a note on the pool may take. */
+const NOTE_SHARE = 0.75;
+/** How long the instructions wait for servers whose tool lists are not cached. */
+const LIST_WAIT_MS = 500;
+
+function catalogWithin(tools: readonly Tool[], tokens: number, maxChars: number): string {
+  const whole =
+    tools.length * LEAST_SIGNATURE_CHARS <= maxChars ? renderCatalog(tools, { tokens, maxChars }) : undefined;
+  if (whole?.shown === tools.length) return whole.text;
+  return renderCatalog(tools, { tokens: Math.min(tokens, MAX_PARTIAL_TOKENS), maxChars }).text;
+}
+
+/** What one client has been told of the tools. The gateway cannot see the conversation, so it remembers. */
+export class Briefing {
+  readonly #assembly: Assembly;
+  #told: readonly Tool[] | undefined;
+
+  constructor(assembly: Assembly) {
+    this.#assembly = assembly;
+  }
+
+  /** The fixed text and as much of the catalog as fits. It loads neither the store nor the compiler. */
+  async instructions(): Promise<string> {
+    const { pool, settings } = this.#assembly;
+    const cached = pool.known();
+    const unknown = pool.servers().filter((server) => !cached.has(server));
+    await within(LIST_WAIT_MS, [], ({ signal }) =>
+      until(Promise.allSettled(unknown.map((server) => pool.list(server))), signal),
+    );
+    const known = pool.known();
+    const authority = {
+      principal: { id: "local", kind: "agent" },
+      grants: ["*"],
+      policy: settings.policy,
+    } as const;
+    const tools = [...known.values()].flat().filter((tool) => ruling(tool, authority) !== "deny");
+    this.#told = tools;
+
+    const pending = unknown.filter((server) => !known.has(server)).join(", ");
+    const end =
+      pending &&
+      `\n\nThe tools of these servers are not known yet, so use search: ${clip(pending, MAX_PENDING_CHARS)}`;
+    if (tools.length === 0 && pending) return INSTRUCTIONS + end;
+    const text = catalogWithin(
+      tools,
+      settings.catalog.tokens,
+      MAX_INSTRUCTIONS_CHARS - `${INSTRUCTIONS}\n\n${end}`.length,
+    );
+    return (text ? `${INSTRUCTIONS}\n\n${text}` : INSTRUCTIONS) + end;
+  }
+
+  /**
+   * Says, once, how the pool differs from what the client was told. It waits for no server. After the catalog,
+   * which shows or counts every tool, new ones are no news.
+   */
+  async news(followsCatalog: boolean): Promise<string | undefined> {
+    const { runtime } = this.#assembly.typecall;
+    const { tools, missing } = await runtime.tools({ waitMs: 0 });
+    const told = this.#told;
+    // A server that is being listed again has not lost its tools.
+    const kept = missing.flatMap(({ server }) => told?.filter((tool) => tool.server === server) ?? []);
+    const current = kept.length > 0 ? [...tools, ...kept] : tools;
+    this.#told = current;
+    if (told === undefined || told === current) return undefined;
+    const earlier = followsCatalog ? new Set(told.map(toolId)) : undefined;
+    return describePoolChange(told, earlier ? current.filter((tool) => earlier.has(toolId(tool))) : current, {
+      maxChars: Math.floor(runtime.limits.maxReplyBytes * REMARKS_SHARE * NOTE_SHARE),
+    });
+  }
+}

@@ -1,0 +1,165 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import * as v2 from "@modelcontextprotocol/client";
+import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema, ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { onTestFinished, vi } from "vitest";
+
+export const BIN = fileURLToPath(new URL("../../dist/bin.js", import.meta.url));
+export const ERAS = ["legacy", "modern"] as const;
+const DEPOT = fileURLToPath(new URL("../fixtures/depot.mjs", import.meta.url));
+const { resolve } = createRequire(import.meta.url);
+
+export const eventually = <T>(check: () => T | Promise<T>) =>
+  vi.waitFor(check, { timeout: 60_000, interval: 20 });
+
+/** A scratch folder with a config and a state folder. Its name has a space, as users' folders do. */
+export function createProject(config: (servers: any) => object = ({ depot }) => ({ mcpServers: { depot } })) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "typecall gateway-")));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  const path = (...names: string[]) => join(folder, ...names);
+  const node = (...args: string[]) => ({ command: process.execPath, args });
+  mkdirSync(path("files"));
+  const servers = {
+    depot: node(DEPOT, folder),
+    late: node(DEPOT, folder, "start"),
+    files: node(resolve("@modelcontextprotocol/server-filesystem/dist/index.js"), path("files")),
+    memory: {
+      ...node(resolve("@modelcontextprotocol/server-memory/dist/index.js")),
+      env: { MEMORY_FILE_PATH: path("memory.jsonl") },
+    },
+  };
+  writeFileSync(path("typecall.json"), JSON.stringify(config(servers)));
+  return {
+    path,
+    env: { HOME: path("user"), TYPECALL_HOME: path("state"), PATH: "/usr/bin:/bin" },
+    args: [BIN, "serve", "--config", path("typecall.json")],
+    touch: (name: string) => writeFileSync(path(name), ""),
+    log: () =>
+      existsSync(path("depot.log")) ? readFileSync(path("depot.log"), "utf8").trim().split("\n") : [],
+  };
+}
+export type Project = ReturnType<typeof createProject>;
+
+/** Runs a program to its end, with stdin closed after `input`. */
+export async function finish(
+  command: string,
+  args: string[],
+  options: { env: any; cwd?: string },
+  input = "",
+) {
+  const child = spawn(command, args, options);
+  onTestFinished(() => void child.kill());
+  const seen = { stdout: "", stderr: "" };
+  child.stdout.setEncoding("utf8").on("data", (chunk) => (seen.stdout += chunk));
+  child.stderr.setEncoding("utf8").on("data", (chunk) => (seen.stderr += chunk));
+  child.stdin.on("error", () => {}).end(input);
+  const [code] = await once(child, "close");
+  return { code, ...seen };
+}
+
+export function cli({ env, path }: Project, ...words: string[]) {
+  return finish(process.execPath, [BIN, ...words, "--config", path("typecall.json")], { env });
+}
+
+export async function startHttp(project: Project, flags: string[] = ["--http", "0"], env = {}) {
+  const child = spawn(process.execPath, [...project.args, ...flags], { env: { ...project.env, ...env } });
+  const exited = once(child, "close");
+  const stop = async () => {
+    child.kill();
+    await exited;
+  };
+  onTestFinished(stop);
+  let stderr = "";
+  child.stderr.on("data", (chunk) => (stderr += chunk));
+  const [, url = "", source = ""] = await eventually(() => {
+    const found = /at (http\S+)\n.* is in (.+)\n/.exec(stderr);
+    if (found === null) throw new Error(stderr);
+    return found;
+  });
+  const token = existsSync(source) ? readFileSync(source, "utf8").trim() : "";
+  return { url, token, source, stop, stderr: () => stderr };
+}
+
+interface ClientOptions {
+  era?: (typeof ERAS)[number];
+  name?: string;
+  flags?: string[];
+  http?: { url: string; token: string };
+  elicit?: (params: any, signal: AbortSignal) => any;
+  roots?: () => { uri: string }[];
+  /** Modern only: hand `input_required` results to the test. */
+  manual?: boolean;
+}
+
+function wrap(client: any, transport: any, send: (params: any, options: any) => Promise<any>) {
+  onTestFinished(() => client.close());
+  const call = async (name: string, args?: object, options = {}) => {
+    const raw = await send({ name, arguments: args }, options);
+    return {
+      ...raw,
+      text: raw.content[0].text as string,
+      result: raw._meta?.["typecall/result"],
+      hits: raw._meta?.["typecall/hits"],
+    };
+  };
+  return {
+    client,
+    transport,
+    send,
+    call,
+    execute: (code: string, options = {}) => call("execute", { code }, options),
+  };
+}
+
+/** Connects the official client, v1 for the older revisions and v2 for the modern one. */
+export async function connect(project: Project, options: ClientOptions = {}) {
+  const { era = "legacy", name = "test", flags = [], http, elicit, roots, manual } = options;
+  const info = { name, version: "1.0.0" };
+  const capabilities = { ...(elicit && { elicitation: {} }), ...(roots && { roots: { listChanged: true } }) };
+  const stdio = { command: process.execPath, args: [...project.args, ...flags], env: project.env };
+  const init = { requestInit: { headers: { authorization: `Bearer ${http?.token}` } } };
+  if (era === "legacy") {
+    const client = new Client(info, { capabilities });
+    if (elicit)
+      client.setRequestHandler(ElicitRequestSchema, ({ params }, { signal }) => elicit(params, signal));
+    if (roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots() }));
+    const transport: any = http
+      ? new StreamableHTTPClientTransport(new URL(http.url), init)
+      : new StdioClientTransport(stdio);
+    await client.connect(transport);
+    return wrap(client, transport, (params, rest) => client.callTool(params, undefined, rest));
+  }
+  const client = new v2.Client(info, { capabilities, versionNegotiation: { mode: { pin: "2026-07-28" } } });
+  if (elicit)
+    client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) => elicit(params, mcpReq.signal));
+  if (roots) client.setRequestHandler("roots/list", () => ({ roots: roots() }));
+  const transport = http ? new v2.StreamableHTTPClientTransport(new URL(http.url), init) : new StdioV2(stdio);
+  await client.connect(transport);
+  return wrap(client, transport, (params, rest) =>
+    client.callTool(params, { ...rest, allowInputRequired: manual }),
+  );
+}
+
+/** Resumes until the run is no longer `running`, as a model would. */
+export async function settled(gateway: Awaited<ReturnType<typeof connect>>, first: any) {
+  let reply = await first;
+  while (reply.result.status === "running") reply = await gateway.call("resume", { run: reply.result.run });
+  return reply;
+}

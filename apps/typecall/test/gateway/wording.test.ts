@@ -1,0 +1,125 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { expect, test } from "vitest";
+import { openListCache } from "../../../../packages/catalog/src/mcp/list-cache.js";
+import { resolveHost } from "../../src/config/host.js";
+import { approvalAdvice } from "../../src/gateway/approval-advice.js";
+import { approvalForm, decisionOf } from "../../src/gateway/approval-form.js";
+import { INSTRUCTIONS } from "../../src/gateway/definitions.js";
+import { wordPage } from "../../src/gateway/search-reply.js";
+import { cli, connect, createProject } from "./setup.js";
+
+const corpus = process.env.TYPECALL_CORPUS;
+
+test("what a model reads is as reviewed, and its fixed part is small", async () => {
+  const project = createProject();
+  await cli(project, "catalog");
+  const { client, call } = await connect(project);
+  const { tools } = await client.listTools();
+
+  expect(countTokens(JSON.stringify(tools) + INSTRUCTIONS)).toBeLessThanOrEqual(800);
+  expect(INSTRUCTIONS.length).toBeLessThanOrEqual(250);
+  for (const { description } of tools) expect(description.length).toBeLessThanOrEqual(2048);
+  const parts = [
+    client.getInstructions(),
+    ...tools.map(({ description, ...rest }: any) => `${description}\n${JSON.stringify(rest, null, 2)}`),
+    (await call("search", { query: "item", limit: 1 })).text,
+    (await call("search", { query: "zebra" })).text,
+  ];
+  await expect(parts.join("\n\n---\n\n")).toMatchFileSnapshot("__snapshots__/model.txt");
+});
+
+test("the advice on approval works from another terminal, and the form shows every character", async () => {
+  const advice = (env: Record<string, string>, platform: string, config?: string) =>
+    approvalAdvice(resolveHost({ env, userHome: "/home/kim" }, platform), config, [
+      "/opt/node",
+      "/opt/my app/bin.js",
+    ])("r1");
+  const calls = [
+    { id: 1, tool: "shop.refund", args: { order: 7, note: "two\nlines\u202e" } },
+    { id: 2, tool: "shop.refund", args: { order: 8 } },
+  ];
+  const { message, ...form } = approvalForm("r1", calls);
+  const parts = [
+    advice({}, "linux"),
+    advice({ XDG_DATA_HOME: "/data" }, "linux", "/kim's work/typecall.json"),
+    advice({ TYPECALL_HOME: "/state" }, "win32", "/my work/typecall.json"),
+    message as string,
+    JSON.stringify(form, null, 2),
+  ];
+  await expect(parts.join("\n\n---\n\n")).toMatchFileSnapshot("__snapshots__/approval.txt");
+
+  const long = approvalForm("r1", [{ id: 1, tool: "shop.upload", args: { data: "x".repeat(5e6) } }])
+    .message as string;
+  expect(long.length).toBeLessThan(101_000);
+  expect(long).toContain("too long to show whole");
+});
+
+test.each([
+  [{ action: "accept" }, "any", 0, { kind: "approve" }],
+  [{ action: "accept", content: { reason: "no" } }, "any", 0, { kind: "deny", reason: "no" }],
+  [{ action: "accept", content: { decision: "perhaps" } }, "any", 0, undefined],
+  [{ action: "decline", content: { decision: "approve" } }, "any", 0, { kind: "deny" }],
+  [{ action: "decline" }, "codex-mcp-client", 5, undefined],
+  [{ action: "decline" }, "codex-mcp-client", 5000, { kind: "deny" }],
+  [{ action: "cancel", content: { decision: "approve" } }, "any", 5000, undefined],
+  [undefined, "any", 0, undefined],
+])("the answer %j from %s after %d ms is %j", (answer, client, elapsedMs, decision) => {
+  expect(decisionOf(answer, { client, elapsedMs })).toEqual(decision);
+});
+
+test("a page of hits fits any limit, and its offset leads to the next hit", () => {
+  const hit = fc
+    .string({ unit: "grapheme", minLength: 1, maxLength: 200 })
+    .map((signature) => ({ server: "s", name: "t", signature }));
+  fc.assert(
+    fc.property(
+      fc.array(hit, { minLength: 1 }),
+      fc.integer({ min: 1, max: 2000 }),
+      fc.nat(50),
+      (hits, maxBytes, offset) => {
+        const page = wordPage({ hits, total: 100 }, offset, maxBytes);
+        expect(Buffer.byteLength(page.text)).toBeLessThanOrEqual(maxBytes);
+        expect(Buffer.from(page.text).toString()).toBe(page.text);
+        expect(maxBytes < 60 || page.text.endsWith(`offset: ${offset + page.hits.length}.`)).toBe(true);
+      },
+    ),
+    { seed: 1 },
+  );
+});
+
+test.skipIf(corpus === undefined)(
+  "the whole corpus takes at most 3,000 tokens (skipped without $TYPECALL_CORPUS)",
+  async () => {
+    const folder = join(corpus ?? "", "mcp-tools");
+    const files = readdirSync(folder);
+    // The lists come from the cache, so none of these is ever started.
+    const entry = (file: string) => ({ command: process.execPath, args: ["-e", `// ${file}`], cwd: folder });
+    const mcpServers = Object.fromEntries(files.map((file) => [file.replace(".json", ""), entry(file)]));
+    const project = createProject(() => ({ mcpServers }));
+    await Promise.all(
+      files.map((file) => {
+        const definitions = JSON.parse(readFileSync(join(folder, file), "utf8")).tools;
+        const listing = { definitions, warnings: [], hasResources: false, hasPrompts: false };
+        return openListCache(project.path("state", "tool-lists"), entry(file)).write(listing);
+      }),
+    );
+
+    const { client, call } = await connect(project);
+    const parts = [
+      JSON.stringify((await client.listTools()).tools),
+      client.getInstructions(),
+      (await call("search")).text,
+    ];
+
+    expect(parts[1].length).toBeLessThanOrEqual(2048);
+    // One of the 4,215 definitions repeats a name within its server.
+    expect((await call("search", { query: "*", limit: 1 })).text).toContain("of 4214.");
+    expect(countTokens(parts.join("\n"))).toBeLessThanOrEqual(3000);
+    expect(
+      Buffer.byteLength((await call("search", { query: "create", limit: 100 })).text),
+    ).toBeLessThanOrEqual(16_000);
+  },
+);
