@@ -16,7 +16,11 @@ const entries = packages.flatMap((item) =>
       throw new Error(`The export "${subpath}" of ${item.name} needs a "types" condition.`);
     }
     const name = subpath === "." ? "index" : subpath.slice(2).replaceAll("/", "-");
-    return [{ item, name, types: join(item.path, target.types) }];
+    const types = join(item.path, target.types);
+    if (existsSync(types)) return [{ item, name, types }];
+    console.error(`${item.name} exports "${subpath}", but its build made no ${target.types}.`);
+    process.exitCode = 1;
+    return [];
   }),
 );
 
@@ -76,7 +80,8 @@ for (const entry of entries) {
   reports.set(join(entry.item.path, "api", file), readFileSync(join(config.reportFolder, file), "utf8"));
 }
 
-const committed = packages
+// After a failure above, a report without an entry may still be wanted.
+const committed = (process.exitCode ? [] : packages)
   .map((item) => join(item.path, "api"))
   .flatMap((folder) => (existsSync(folder) ? readdirSync(folder).map((file) => join(folder, file)) : []))
   .filter((path) => path.endsWith(".api.md"));
