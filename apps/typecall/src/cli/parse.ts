@@ -3,6 +3,7 @@ import type { Command, Flag, Flags, Invocation } from "./command.js";
 import { COMMANDS, COMMON_FLAGS } from "./commands.js";
 import { UsageError } from "./exit.js";
 import { helpFor, overview, usageOf } from "./help.js";
+import { didYouMean } from "./suggest.js";
 
 /** What a command line asks for. */
 export type Request =
@@ -20,13 +21,6 @@ const SYNONYMS = new Map([
   ["status", "doctor"],
   ["reject", "deny"],
 ]);
-
-/** ` Did you mean …?`, or nothing. Core is loaded only here, which keeps a correct command line quick. */
-export async function didYouMean(word: string, candidates: Iterable<string>): Promise<string> {
-  const { nearestName } = await import("@typecall/core");
-  const nearest = nearestName(word, candidates);
-  return nearest === undefined ? "" : ` Did you mean ${nearest}?`;
-}
 
 function tokenise(
   argv: readonly string[],

@@ -60,7 +60,7 @@ function invalid({ file, text }: Document, { path, message }: Fault): TypecallEr
 }
 
 /** The config that applies when none is named: the current folder's, else the user's own. Parents are not searched. */
-export function findConfig(host: Host): string | undefined {
+function findConfig(host: Host): string | undefined {
   return [join(host.cwd, CONFIG_NAME), host.userConfig].find((file) => existsSync(file));
 }
 

@@ -3,7 +3,7 @@ import { login as logIn } from "@typecall/catalog";
 import { statePaths } from "../../config/host.js";
 import type { Invocation } from "../command.js";
 import { EXIT, UsageError } from "../exit.js";
-import { didYouMean } from "../parse.js";
+import { didYouMean } from "../suggest.js";
 import { noConfig, withTypecall } from "../setup.js";
 
 /** No shell is involved, so nothing in the address can be read as a command. */

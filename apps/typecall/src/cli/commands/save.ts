@@ -4,7 +4,7 @@ import type { Invocation } from "../command.js";
 import { EXIT, UsageError } from "../exit.js";
 import { ModuleFacts } from "../module-facts.js";
 import { gatherModule } from "../module-files.js";
-import { didYouMean } from "../parse.js";
+import { didYouMean } from "../suggest.js";
 import { requireServersFor, withTypecall } from "../setup.js";
 import { readTextFile } from "../source.js";
 import { counted, indent } from "../text.js";
