@@ -28,5 +28,7 @@ export default {
     },
     "packages/*": workspace,
     "apps/*": workspace,
+    // Its tests start util-linux's `script` for a terminal.
+    "apps/typecall": { ...workspace, ignoreBinaries: ["script"] },
   },
 };

@@ -1,9 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { expect, test } from "vitest";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { httpShop, serve } from "../../../../packages/catalog/test/fixtures/http.mjs";
+import { withOAuth } from "../../../../packages/catalog/test/fixtures/oauth.mjs";
 import { exampleOrders } from "../../src/demo/orders.js";
-import { BIN, SHOP, SHOP_CONFIG, scratch } from "./scratch.js";
+import { BIN, PATIENTLY, SHOP, SHOP_CONFIG, scratch } from "./scratch.js";
 
 test("the demo rejects, corrects and stores, and leaves nothing behind", async () => {
   const { cli, json, cwd, home, temp, state } = scratch();
@@ -87,6 +90,21 @@ test("search, catalog and types show the allowed tools, and an editor can use th
   write("tools.d.ts", types.stdout);
   write("a.ts", 'tools.shop.add_tag({ id: 1, tag: "a" });\ntools.shop.add_tag({ id: "1", tag: "a" });');
   write("tsconfig.json", { compilerOptions: { lib: ["esnext"], types: [], noEmit: true } });
-  const tsc = fileURLToPath(new URL("../../../../node_modules/.bin/tsc", import.meta.url));
-  expect(spawnSync(tsc, { cwd, encoding: "utf8" }).stdout.match(/^\S+\(\d+/gm)).toEqual(["a.ts(2"]);
+  const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
+  expect(spawnSync(process.execPath, [tsc], { cwd, encoding: "utf8" }).stdout.match(/^\S+\(\d+/gm)).toEqual([
+    "a.ts(2",
+  ]);
+});
+
+test("login prints an address, and its tokens then serve a script", async () => {
+  const server = await serve(withOAuth(httpShop()));
+  onTestFinished(() => server.close());
+  const { cli, start } = scratch({ "typecall.json": { mcpServers: { shop: { url: server.url } } } });
+
+  const { seen, done } = start("login", "shop", "--no-browser");
+  await vi.waitFor(() => expect(seen.stderr).toMatch(/http:\S+\n/), PATIENTLY);
+  await (await fetch(/http:\S+/.exec(seen.stderr)[0])).text();
+
+  expect(await done).toMatchObject({ code: 0, stderr: expect.stringContaining("Logged in") });
+  expect((await cli("run", "-e", '(await tools.shop.echo({ text: "in" })).text')).stdout).toBe("in\n");
 });

@@ -14,8 +14,8 @@ import { loadSettings, type Settings } from "../../config/load.js";
 import { type Installation, installEntry } from "../client-entry.js";
 import type { Flags, Invocation } from "../command.js";
 import { EXIT, UsageError } from "../exit.js";
-import { didYouMean } from "../suggest.js";
 import { commandLine } from "../setup.js";
+import { didYouMean } from "../suggest.js";
 import { counted, indent, table, visible } from "../text.js";
 
 const BIN = fileURLToPath(new URL("../../bin.js", import.meta.url));

@@ -3,8 +3,8 @@ import { login as logIn } from "@typecall/catalog";
 import { statePaths } from "../../config/host.js";
 import type { Invocation } from "../command.js";
 import { EXIT, UsageError } from "../exit.js";
-import { didYouMean } from "../suggest.js";
 import { noConfig, withTypecall } from "../setup.js";
+import { didYouMean } from "../suggest.js";
 
 /** No shell is involved, so nothing in the address can be read as a command. */
 function openBrowser(url: string): void {

@@ -4,9 +4,9 @@ import type { Invocation } from "../command.js";
 import { EXIT, UsageError } from "../exit.js";
 import { ModuleFacts } from "../module-facts.js";
 import { gatherModule } from "../module-files.js";
-import { didYouMean } from "../suggest.js";
 import { requireServersFor, withTypecall } from "../setup.js";
 import { readTextFile } from "../source.js";
+import { didYouMean } from "../suggest.js";
 import { counted, indent } from "../text.js";
 
 async function readSchema(given: string, signal: AbortSignal): Promise<JsonObject> {

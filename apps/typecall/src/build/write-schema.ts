@@ -1,6 +1,6 @@
 // The build runs this, so that the published schema is the one that the config is checked against.
 import { writeFile } from "node:fs/promises";
-import { CONFIG_SCHEMA } from "./schema.js";
+import { CONFIG_SCHEMA } from "../config/schema.js";
 
 const schema = {
   $schema: "http://json-schema.org/draft-07/schema#",
