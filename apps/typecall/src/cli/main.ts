@@ -21,7 +21,7 @@ function interruption(): AbortSignal {
       firstAt ??= performance.now();
       if (performance.now() - firstAt > ECHO_MS) process.exit(code);
       controller.abort(code);
-      setTimeout(() => process.exit(code), STOP_WAIT_MS);
+      setTimeout(() => process.exit(code), STOP_WAIT_MS).unref();
     });
   }
   return controller.signal;

@@ -12,6 +12,7 @@ import {
   type RunResult,
 } from "@typecall/core";
 import { directTokens } from "../direct-tokens.js";
+import { DEFINITIONS, INSTRUCTIONS } from "../gateway/definitions.js";
 import { openTypecall } from "../open.js";
 import type { Typecall } from "../typecall.js";
 import { exampleOrders } from "./orders.js";
@@ -64,7 +65,7 @@ async function count(typecall: Typecall, results: readonly [RunResult, RunResult
       read: total(calls.map(({ result }) => resultText(result))),
     },
     typecall: {
-      tools: total([(await typecall.catalog()).text]),
+      tools: directTokens(DEFINITIONS) + total([INSTRUCTIONS, (await typecall.catalog()).text]),
       written: total([MISTAKEN, CORRECTED]),
       read: total(results.map((result) => formatReply(result).text)),
     },

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { isAlive, PATIENTLY, SHOP, SHOP_CONFIG, STACK_FRAME, scratch } from "./scratch.js";
 
@@ -12,6 +12,7 @@ test("prints the value on stdout and the logs on stderr, with no config", async 
     stderr: "é\\u001b[2J\n",
   });
   expect(statSync(state).mode & 0o777).toBe(0o700);
+  expect(readdirSync(state)).toEqual(["typecall.db"]);
 });
 
 const BROKEN = { mcpServers: { shop: { command: process.execPath, args: ["gone.js"] } } };
