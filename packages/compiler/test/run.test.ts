@@ -143,6 +143,18 @@ describe("a session", () => {
     [["const a = {}, b = a", "a.id = 1; (await tools.shop.get(b)).total + 2"]],
     [["function fill(o) { o.id = 1 }", "const a = {}; fill(a); (await tools.shop.get(a)).total + 2"]],
     [["const rows = ['x']; const add = (r) => rows.unshift(r)", "add({ n: 7 }); rows[0].n"]],
+    [["const a = {}", "const b = { a }", "b.a.id = 1", "0", "(await tools.shop.get(a)).total + 2"]],
+    [["const a = {}, b = {}, c = [a, b]", "c[1].id = 1", "(await tools.shop.get(b)).total + 2"]],
+    [
+      [
+        "const a = {}; class Box { held = a }",
+        "new Box().held.id = 1",
+        "0",
+        "(await tools.shop.get(a)).total + 2",
+      ],
+    ],
+    [["const a = {}", "eval('a.id = 1')", "(await tools.shop.get(a)).total + 2"]],
+    [["const a = {}", "globalThis.a.id = 1", "(await tools.shop.get(a)).total + 2"]],
     [["const o = await tools.shop.get({ id: 1 })", "o.extra = 2", "o.total + o.extra"]],
     [["const { shop } = tools, search = 2", "(await shop.get({ id: 1 })).total + search"]],
     [["const id = () => context.run.id", "id() === context.run.id ? 7 : 0"]],

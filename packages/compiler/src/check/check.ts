@@ -2,7 +2,8 @@ import type { ScriptModule, ToolScope, Verdict } from "@typecall/core";
 import { emit } from "../emit/code.js";
 import { Flow } from "../flow/flow.js";
 import { mentionsOf } from "../flow/mentions.js";
-import { readScope, writeScope } from "../flow/session-scope.js";
+import { readScope } from "../flow/read-scope.js";
+import { writeScope } from "../flow/write-scope.js";
 import type { Program } from "../syntax/program.js";
 import { declareTools } from "../typescript/declarations.js";
 import type { MissingMember, TypeChecker } from "../typescript/type-checker.js";
@@ -28,7 +29,7 @@ export function check(program: Program, { scope, session, inputSchema, checker }
   const flow = new Flow(program, {
     tools: pool,
     ...(inputSchema && { inputSchema }),
-    ...(session && { inherit: (heap) => readScope(session.scope, heap) }),
+    ...(session && { inherit: (heap, isReached) => readScope(session.scope, heap, isReached) }),
   });
   const questions = flow.files.flatMap((file) => {
     const subject = { flow, file, pool, findings };

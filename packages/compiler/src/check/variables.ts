@@ -79,7 +79,8 @@ function describeFree({ flow, file, pool }: Subject, node: Identifier): string {
   if (server !== undefined) return `${start} Did you mean \`${pool.path({ server })}\`?`;
   const substitute = substituteFor(name);
   if (substitute !== undefined) return `${start} ${substitute}`;
-  const variables = [...declared, ...(flow.inherited?.variables.keys() ?? [])];
+  const unreached = flow.inherited?.unreached.flatMap(({ names }) => names) ?? [];
+  const variables = [...declared, ...(flow.inherited?.variables.keys() ?? []), ...unreached];
   const globals = [...GLOBALS].filter((each) => Math.abs(each.length - name.length) <= 2);
   const nearest = suggestion(name, nearestName(name, variables) === undefined ? globals : variables);
   const isCalled = parent?.type === "CallExpression" && parent.callee === node;

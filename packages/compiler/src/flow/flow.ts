@@ -38,9 +38,23 @@ export interface FileFlow {
   readonly reads: Read[];
 }
 
+/** A variable of a session. */
+export interface Variable {
+  readonly cell: Cell;
+  readonly isConstant: boolean;
+}
+
+/** Variables of a session that share objects, with the stored text of what they hold. */
+export interface Group {
+  readonly names: string[];
+  readonly shape: string;
+}
+
 /** The variables that earlier scripts of a session left. */
 export interface Inherited {
-  readonly variables: ReadonlyMap<string, { readonly cell: Cell; readonly isConstant: boolean }>;
+  /** Those that the script can reach. */
+  readonly variables: ReadonlyMap<string, Variable>;
+  readonly unreached: readonly Group[];
   /** Names that surviving functions use, and whether they assign to them. */
   readonly captured: ReadonlyMap<string, boolean>;
   /** An earlier script may have made globals of any name. */
@@ -51,7 +65,7 @@ export interface Inherited {
 export interface FlowOptions {
   readonly tools?: ToolLookup;
   readonly inputSchema?: ScriptModule["inputSchema"];
-  readonly inherit?: (heap: Heap) => Inherited;
+  readonly inherit?: (heap: Heap, isReached: (name: string) => boolean) => Inherited;
 }
 
 /** Stands for a saved script's `input` where a result's tool is named. */
@@ -73,18 +87,24 @@ export class Flow implements World {
   /** Names that the script assigns through `globalThis`. */
   readonly addedGlobals: Set<string> = new Set();
   /** Names may come from somewhere that cannot be seen: `eval`, `with`, or `globalThis` handed on. */
-  hasOpenNames: boolean;
+  hasOpenNames = false;
   /** `eval` or `with` may change any variable, so no value is certain. */
   isOpaque = false;
+  /** Names that the script reads through `globalThis`, where a session keeps its variables. */
+  readonly #readGlobals = new Set<string>();
   readonly #variables = new Map<Binding | Node, Cell>();
 
   constructor({ units, ending }: Program, { tools, inputSchema, inherit }: FlowOptions = {}) {
     const { heap } = this;
     this.tools = tools;
-    this.inherited = inherit?.(heap);
-    this.hasOpenNames = this.inherited?.isOpen ?? false;
     this.files = units.map((unit) => ({ unit, guards: new Guards(unit), cells: new Map(), reads: [] }));
     for (const unit of units) this.#findAddedGlobals(unit);
+    this.inherited = inherit?.(heap, this.#reach(units));
+    this.hasOpenNames ||= this.inherited?.isOpen ?? false;
+    for (const name of this.#readGlobals) {
+      const variable = this.inherited?.variables.get(name);
+      if (variable !== undefined) heap.lose(variable.cell);
+    }
     for (const file of this.files) {
       for (const binding of file.unit.names.all) this.#seed(binding, file.unit);
       new Statements(this, file).run(file.unit.source.body);
@@ -117,6 +137,15 @@ export class Flow implements World {
     if (name === "undefined") return UNDEFINED;
     if (name === "NaN" || name === "Infinity") return NUMBER;
     return GLOBALS.has(name) ? this.heap.native(name) : UNKNOWN;
+  }
+
+  /** Tells which of a session's variables the program can get at by name. */
+  #reach(units: readonly Unit[]): (name: string) => boolean {
+    const outer = units.flatMap(({ names }) =>
+      names.all.filter((each) => each.isTopLevel || each.kind === "free"),
+    );
+    const named = new Set([...outer.map(({ name }) => name), ...this.addedGlobals, ...this.#readGlobals]);
+    return (name) => this.isOpaque || named.has(name);
   }
 
   #enter(callees: Cell, { unit }: FileFlow, args: readonly Cell[]): void {
@@ -175,7 +204,7 @@ export class Flow implements World {
         const name = dottedName(parent) && keyName(parent.property, parent.computed);
         if (name === undefined) this.hasOpenNames = true;
         else this.addedGlobals.add(name);
-      }
+      } else this.#readGlobals.add(keyName(parent.property, parent.computed) ?? "");
     }
   }
 }

@@ -41,21 +41,36 @@ const StoredValue = Type.Object({
 export type StoredValue = Type.Static<typeof StoredValue>;
 
 /** Values refer to each other by index, so two variables that share an object still do in the next script. */
+const Shape = Type.Object({
+  /** Whether each variable of a group is a constant, and its values. */
+  variables: Type.Array(Type.Tuple([Type.Boolean(), Ids])),
+  values: Type.Array(StoredValue),
+});
+/** What the variables of one group hold. */
+export type Shape = Type.Static<typeof Shape>;
+
 const Scope = Type.Object({
   version: Type.Literal(1),
-  variables: Type.Array(Type.Tuple([Type.String(), Type.Boolean(), Ids])),
-  values: Type.Array(StoredValue),
+  /** Each distinct `Shape` as JSON text, which is parsed only for a script that names one of its variables. */
+  shapes: Type.Array(Type.String()),
+  /** The variables that share objects, and the index of their shape. */
+  groups: Type.Array(Type.Tuple([Type.Array(Type.String()), Type.Integer()])),
   captured: Type.Array(Type.Tuple([Type.String(), Type.Boolean()])),
-  /** The keys that surviving functions assign on values unknown to them; `null` for any key. */
+  /** The keys that may have been, or may later be, assigned on an object that escaped; `null` for any key. */
   untraced: Type.Union([Type.Array(Type.String()), Type.Null()]),
   isOpen: Type.Boolean(),
 });
 /** What a session stores between scripts. */
 export type Scope = Type.Static<typeof Scope>;
 
-const validator = Compile(Scope);
+const [scopes, shapes] = [Compile(Scope), Compile(Shape)];
 
 /** Whether `value` is a scope of this version. */
 export function isScope(value: unknown): value is Scope {
-  return validator.Check(value);
+  return scopes.Check(value);
+}
+
+/** Whether `value` is a shape of this version. */
+export function isShape(value: unknown): value is Shape {
+  return shapes.Check(value);
 }

@@ -5,7 +5,8 @@ import { bounded } from "../check/findings.js";
 import { type Code, emit } from "../emit/code.js";
 import { Flow } from "../flow/flow.js";
 import { handlesErrors, mentionsOf, resultsRead } from "../flow/mentions.js";
-import { readScope, writeUntypedScope } from "../flow/session-scope.js";
+import { readScope } from "../flow/read-scope.js";
+import { writeUntypedScope } from "../flow/write-scope.js";
 import {
   candidatesFor,
   type Program,
@@ -67,7 +68,10 @@ export class Service {
     const code = emit(program, session === undefined ? "run" : "session");
     const faults = program.units.some(({ source }) => source.isDoubtful) ? findSyntaxErrors(code) : [];
     if (faults.length > 0) return unprepared(bounded(faults));
-    const flow = new Flow(program, session && { inherit: (heap) => readScope(session.scope, heap) });
+    const flow = new Flow(
+      program,
+      session && { inherit: (heap, isReached) => readScope(session.scope, heap, isReached) },
+    );
     return {
       diagnostics: [],
       code: code.text,

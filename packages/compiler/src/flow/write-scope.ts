@@ -1,13 +1,11 @@
-import { createRequire } from "node:module";
 import { GLOBALS } from "../globals.js";
 import { keyName, type Node, ownerOf, targetsOf } from "../syntax/tree.js";
 import type { Cell } from "./cell.js";
-import type { Flow, Inherited } from "./flow.js";
+import type { Flow, Group, Variable } from "./flow.js";
 import { type Heap, ITEMS, remember } from "./heap.js";
-import type { Scope, StoredValue } from "./scope-format.js";
+import type { Scope, Shape, StoredValue } from "./scope-format.js";
 import {
   type Container,
-  DATA,
   isContainer,
   isPrimitive,
   isToolPath,
@@ -19,83 +17,7 @@ import {
 /** Past this many, the values inside one variable are stored as unknown. */
 const MAX_VALUES_PER_VARIABLE = 400;
 
-const require = createRequire(import.meta.url);
-
-const EMPTY: Scope = { version: 1, variables: [], values: [], captured: [], untraced: [], isOpen: false };
-
-function parseScope(text: string | undefined): Scope {
-  if (text === undefined) return EMPTY;
-  // Loading TypeBox takes longer than all the rest of starting up, so it waits for a session.
-  const { isScope } = require("./scope-format.js") as typeof import("./scope-format.js");
-  try {
-    const scope: unknown = JSON.parse(text);
-    if (isScope(scope)) return scope;
-  } catch {
-    // Handled below, like a scope of another version.
-  }
-  // Nothing is known of the session's variables then, so no name may be refused.
-  return { ...EMPTY, untraced: null, isOpen: true };
-}
-
-/** Rebuilds in `heap` what a session's last script left. */
-export function readScope(text: string | undefined, heap: Heap): Inherited {
-  const scope = parseScope(text);
-  const made = new Map<number, Value>();
-  const fill = (ids: readonly number[] | undefined, cell: Cell): Cell => {
-    // Later, since a value may contain itself.
-    heap.schedule(() => {
-      for (const id of ids ?? []) cell.add(remember(made, id, () => revive(scope.values[id] ?? UNKNOWN)));
-    }, DATA);
-    return cell;
-  };
-  const revive = (stored: StoredValue): Value => {
-    const { kind, fields = [], rest, keys, isChanged = false, hasEscaped, ...plain } = stored;
-    switch (kind) {
-      case "promise":
-        return { kind, value: fill(rest, heap.cell()) };
-      case "function": {
-        const flags = { usesThis: true, losesArguments: true, isCalled: true, hasEscaped: false };
-        return {
-          kind,
-          node: undefined,
-          parameters: [],
-          rest: undefined,
-          result: fill(rest, heap.cell()),
-          ...flags,
-        };
-      }
-      case "tools":
-      case "server":
-      case "tool":
-        return heap.toolPath({ kind, ...plain });
-      case "object":
-      case "array":
-      case "map":
-      case "set":
-      case "iterator": {
-        const container = Object.assign(heap.container(kind), plain, { isChanged });
-        if (kind === "object")
-          container.declared = new Map(fields.map(([name, required]) => [name, { required }]));
-        for (const [name, , ids] of fields) fill(ids, heap.field(container, name));
-        fill(rest, container.rest);
-        fill(keys, container.keys);
-        if (hasEscaped) heap.escape(container);
-        return container;
-      }
-      default:
-        // The same object either way; the test only tells TypeScript which type it is.
-        return kind === "unknown" || kind === "data" ? { kind, ...plain } : { kind, ...plain };
-    }
-  };
-  if (scope.untraced === null) heap.anyUntraced.add(UNKNOWN);
-  for (const name of scope.untraced ?? []) heap.untraced(name).add(UNKNOWN);
-  const variables = scope.variables.map(
-    ([name, isConstant, ids]) => [name, { isConstant, cell: fill(ids, heap.cell()) }] as const,
-  );
-  return { variables: new Map(variables), captured: new Map(scope.captured), isOpen: scope.isOpen };
-}
-
-function liveVariables(flow: Flow): Map<string, { cell: Cell; isConstant: boolean }> {
+function liveVariables(flow: Flow): Map<string, Variable> {
   const variables = new Map(flow.inherited?.variables);
   for (const name of flow.addedGlobals)
     variables.set(name, { cell: flow.heap.cell(UNKNOWN), isConstant: false });
@@ -184,40 +106,84 @@ export function writeScope(flow: Flow): string {
   heap.settle();
   const chosen = flow.isOpaque ? new Set<Value>() : chooseValues(heap, roots);
   heap.settle();
-  const values: StoredValue[] = [];
-  const ids = new Map<Value, number>();
-  const store = (cell: Cell): number[] => {
-    const idOf = (value: Value): number =>
-      remember(ids, value, () => {
-        const id = values.push(UNKNOWN) - 1;
-        pending.push([id, value]);
-        return id;
-      });
-    const known = cell.values.map((value) =>
-      chosen.has(value) ? (cell.values.length > 4 ? widen(value) : value) : UNKNOWN,
-    );
-    return [...new Set(known.map(idOf))];
-  };
-  const pending: [number, Value][] = [];
-  const stored = Array.from(variables, ([name, { isConstant, cell }]): Scope["variables"][number] => [
-    name,
-    isConstant,
-    store(cell),
-  ]);
-  for (const [id, value] of pending) values[id] = describe(heap, value, store);
+  const groups = groupsOf(heap, variables, chosen).map((group) => ({
+    names: [...group.keys()],
+    shape: shapeOf(heap, [...group.values()], chosen),
+  }));
   const hasFunctions =
     captured.size > 0 ||
     flow.closures.some((each) => each.hasEscaped) ||
-    values.some(({ kind }) => kind === "function" || kind === "unknown");
-  const scope: Scope = {
-    version: 1,
-    variables: stored,
-    values,
-    captured: [...captured],
-    untraced: hasFunctions ? untracedKeys(flow) : [],
-    isOpen: flow.hasOpenNames,
+    groups.some(({ shape }) => shape.values.some(({ kind }) => kind === "function" || kind === "unknown"));
+  return serialize(
+    flow,
+    groups.map(({ names, shape }) => ({ names, shape: JSON.stringify(shape) })),
+    {
+      captured: [...captured],
+      untraced: hasFunctions ? untracedKeys(flow) : bounded(heap, heap.untracedNames()),
+    },
+  );
+}
+
+/** Splits variables into the smallest groups of which no two hold the same object. */
+function groupsOf(
+  heap: Heap,
+  variables: ReadonlyMap<string, Variable>,
+  chosen: ReadonlySet<Value>,
+): Map<string, Variable>[] {
+  const holders = new Map<Value, string>();
+  const groups = new Map<string, Map<string, Variable>>();
+  for (const [name, variable] of variables) {
+    let group = new Map([[name, variable]]);
+    groups.set(name, group);
+    const cells = [variable.cell];
+    for (const cell of cells) {
+      for (const value of cell.values) {
+        if (
+          !chosen.has(value) ||
+          !(isContainer(value) || value.kind === "promise" || value.kind === "function")
+        )
+          continue;
+        if (!holders.has(value)) cells.push(...partsOf(heap, value));
+        const earlier = groups.get(remember(holders, value, () => name)) ?? group;
+        if (earlier === group) continue;
+        for (const [member, held] of group) groups.set(member, earlier.set(member, held));
+        group = earlier;
+      }
+    }
+  }
+  return [...new Set(groups.values())];
+}
+
+function shapeOf(heap: Heap, variables: readonly Variable[], chosen: ReadonlySet<Value>): Shape {
+  const ids = new Map<Value, number>();
+  const store = (cell: Cell): number[] => {
+    const known = cell.values.map((value) =>
+      chosen.has(value) ? (cell.values.length > 4 ? widen(value) : value) : UNKNOWN,
+    );
+    return [...new Set(known.map((value) => remember(ids, value, () => ids.size)))];
   };
+  return {
+    variables: variables.map(({ isConstant, cell }) => [isConstant, store(cell)]),
+    // Describing a value adds its parts to `ids`, which this goes on to visit.
+    values: Array.from(ids.keys(), (value) => describe(heap, value, store)),
+  };
+}
+
+function serialize(
+  flow: Flow,
+  changed: readonly Group[],
+  rest: Pick<Scope, "captured" | "untraced">,
+): string {
+  const shapes = new Map<string, number>();
+  const groups = [...(flow.inherited?.unreached ?? []), ...changed].map(
+    ({ names, shape }): Scope["groups"][number] => [names, remember(shapes, shape, () => shapes.size)],
+  );
+  const scope: Scope = { version: 1, shapes: [...shapes.keys()], groups, ...rest, isOpen: flow.hasOpenNames };
   return JSON.stringify(scope);
+}
+
+function bounded(heap: Heap, keys: string[]): string[] | null {
+  return heap.anyUntraced.values.length > 0 || keys.length > MAX_VALUES_PER_VARIABLE ? null : keys;
 }
 
 /** A surviving function may later assign the same keys on any object that reaches it. */
@@ -233,7 +199,7 @@ function untracedKeys({ heap, files, closures }: Flow): string[] | null {
       names.add(name);
     }
   }
-  return heap.anyUntraced.values.length > 0 || names.size > MAX_VALUES_PER_VARIABLE ? null : [...names];
+  return bounded(heap, [...names]);
 }
 
 function describe(heap: Heap, value: Value, store: (cell: Cell) => number[]): StoredValue {
@@ -259,20 +225,14 @@ function describe(heap: Heap, value: Value, store: (cell: Cell) => number[]): St
   return { ...shared, isChanged: value.isChanged, fields, rest: store(value.rest) };
 }
 
-/** The next scope when no check runs: the script may have done anything to any variable. */
+/** The next scope when no check runs: the script may have done anything to any variable that it reaches. */
 export function writeUntypedScope(flow: Flow): string {
-  const variables = Array.from(liveVariables(flow), ([name, { isConstant }]): Scope["variables"][number] => [
-    name,
-    isConstant,
-    [0],
-  ]);
-  const captured = [...capturedNames(flow, new Set(flow.closures))];
-  return JSON.stringify({
-    ...EMPTY,
-    variables,
-    values: [UNKNOWN],
-    captured,
+  const groups = Array.from(liveVariables(flow), ([name, { isConstant }]) => {
+    const shape: Shape = { variables: [[isConstant, [0]]], values: [UNKNOWN] };
+    return { names: [name], shape: JSON.stringify(shape) };
+  });
+  return serialize(flow, groups, {
+    captured: [...capturedNames(flow, new Set(flow.closures))],
     untraced: null,
-    isOpen: flow.hasOpenNames,
   });
 }
