@@ -14,7 +14,7 @@ export default {
   exclude: ["optionalPeerDependencies"],
   workspaces: {
     ".": {
-      entry: ["scripts/*.mjs", "bench/{cases,contenders}/*.mjs", "examples/**"],
+      entry: ["scripts/*.mjs", "bench/{cases,contenders}/*.mjs", "bench/restore.mjs", "examples/**"],
       ignoreDependencies: [
         // `pnpm sync` copies these from the packages.
         ...Object.keys({ ...root.dependencies, ...root.optionalDependencies }),

@@ -158,6 +158,9 @@ importers:
       '@typecall/executor-worker':
         specifier: workspace:^
         version: link:../../packages/executor-worker
+      '@typecall/workspace-executor':
+        specifier: workspace:^
+        version: link:../../packages/workspace-executor
       jsonc-parser:
         specifier: 3.3.1
         version: 3.3.1
@@ -339,6 +342,12 @@ importers:
         specifier: 10.0.2
         version: 10.0.2
     devDependencies:
+      '@typecall/compiler':
+        specifier: workspace:^
+        version: link:../compiler
+      '@typecall/executor-worker':
+        specifier: workspace:^
+        version: link:../executor-worker
       '@types/picomatch':
         specifier: 4.0.3
         version: 4.0.3

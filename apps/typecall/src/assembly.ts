@@ -17,6 +17,7 @@ import { type Host, statePaths } from "./config/host.js";
 import type { Settings } from "./config/load.js";
 import { lazyCompiler, lazyExecutor, lazyJournal } from "./lazy.js";
 import type { Typecall, TypecallOptions } from "./typecall.js";
+import { type WorkspacePart, workspacePart } from "./workspace.js";
 
 /** What only the CLI and the gateway set. */
 export interface AssemblyOptions extends Pick<TypecallOptions, "tools" | "sources" | "journal" | "embed"> {
@@ -32,6 +33,7 @@ export interface Assembly {
   readonly pool: McpPool;
   readonly compiler: Compiler & { load(): Promise<TypeScriptCompiler> };
   readonly journal: Journal;
+  readonly workspace: WorkspacePart | undefined;
   /** Starts the checker, a worker and the store in the background, for a caller that expects a script soon. */
   warm(): void;
 }
@@ -62,9 +64,13 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
   const executor = lazyExecutor(() => createWorkerExecutor());
   const journal = options.journal ?? lazyJournal(() => openJournal(settings, host));
   const store = shapeStore(journal);
+  const workspace = workspacePart(settings, host);
   const runtime = createRuntime({
     tools,
-    sources: [pool, ...sources].map((source) => learnShapes(source, { store })),
+    sources: [
+      ...[pool, ...sources].map((source) => learnShapes(source, { store })),
+      ...(workspace ? [workspace.source] : []),
+    ],
     compiler,
     executor,
     journal,
@@ -103,5 +109,5 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
       (async () => executor.load())(),
     ]);
   }
-  return { typecall, settings, host, pool, compiler, journal, warm };
+  return { typecall, settings, host, pool, compiler, journal, workspace, warm };
 }

@@ -6,6 +6,7 @@ export {
   type ToolkitOptions,
 } from "./adapters/toolkit.js";
 export type { Config } from "./config/schema.js";
+export type { WorkspaceConfig } from "./config/workspace-schema.js";
 export type { ToolkitReply } from "./gateway/calls.js";
 export type { ToolkitDefinition } from "./gateway/definitions.js";
 export { openTypecall } from "./open.js";

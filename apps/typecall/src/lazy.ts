@@ -9,7 +9,7 @@ function closed(): TypecallError {
 }
 
 /** Opens a part once, on first use. A failure is not remembered, so a long-lived process recovers from it. */
-function onDemand<T extends Closable>(
+export function onDemand<T extends Closable>(
   open: () => Promise<T>,
 ): { load: () => Promise<T>; close: Closable["close"] } {
   let opening: Promise<T> | undefined;

@@ -52,7 +52,10 @@ export interface WorkspaceOptions {
   /** They take precedence over the built-in TypeScript server. */
   readonly languageServers?: readonly LanguageServerOptions[];
   readonly snapshots?: SnapshotLimits;
-  /** Gives the `PATH` on which to find the backend, and the container engine's environment. Defaults to this process's. */
+  /**
+   * Usually `process.env`. It gives the `PATH` of the backend and the package managers, and the container
+   * engine's environment. Without it they are looked for in the system's folders and beside Node.
+   */
   readonly hostEnv?: Readonly<Record<string, string | undefined>>;
   /** Resolves names for the proxy. Defaults to the system's resolver. */
   readonly lookup?: Lookup;

@@ -1,5 +1,13 @@
 import { estimateTokens, type ServerStatus, type SkippedServer } from "@typecall/catalog";
-import { createMemoryJournal, formatReply, matchesGlob, messageOf, nameTable, toolId } from "@typecall/core";
+import {
+  createMemoryJournal,
+  formatReply,
+  matchesGlob,
+  messageOf,
+  nameTable,
+  type Tool,
+  toolId,
+} from "@typecall/core";
 import { type Assembly, assemble } from "../assembly.js";
 import { directTokens } from "../direct-tokens.js";
 
@@ -65,10 +73,10 @@ async function startServers(
 }
 
 /** A rule that matches nothing is usually misspelt, and a misspelt `deny` protects nothing. */
-function idleRules({ settings, pool }: Assembly): string[] {
+function idleRules({ settings, pool }: Assembly, ownTools: readonly Tool[]): string[] {
   const known = pool.known();
   const spellings = (name: string): string[] => [...nameTable([name]).keys()];
-  const tools = [...known.values()].flat();
+  const tools = [...known.values(), ownTools].flat();
   const exact = tools.map(toolId);
   const any = tools.flatMap((tool) =>
     spellings(tool.server).flatMap((server) => spellings(tool.name).map((name) => toolId({ server, name }))),
@@ -93,14 +101,18 @@ function idleRules({ settings, pool }: Assembly): string[] {
 
 /** Starts every server, waiting up to `waitMs`, and tries each of Typecall's own parts. */
 export async function examine(assembly: Assembly, waitMs: number, signal: AbortSignal): Promise<Examination> {
-  const { typecall, settings, host } = assembly;
+  const { typecall, settings, host, workspace } = assembly;
   // One after the other, so that the checker's start does not slow the servers' and distort their times.
   const servers = await startServers(assembly, waitMs, signal);
   const parts = await Promise.all([
     tryPart("store", () => typecall.runtime.runs({ limit: 1 })),
     tryPart("checker and sandbox", () => runOneScript(assembly, signal)),
+    ...(workspace
+      ? [tryPart(`workspace (${settings.config.workspace?.isolation ?? "bubblewrap"})`, workspace.open)]
+      : []),
   ]);
   const ok = [...servers, ...parts].every(({ problem }) => problem === undefined);
+  const ownTools = (await workspace?.source.list("workspace")) ?? [];
   const catalog = ok ? await typecall.catalog({ signal }) : undefined;
   return {
     ok: ok && settings.file !== undefined && settings.servers.warnings.length === 0,
@@ -109,7 +121,7 @@ export async function examine(assembly: Assembly, waitMs: number, signal: AbortS
     parts,
     servers,
     skipped: settings.servers.skipped,
-    warnings: [...settings.warnings, ...idleRules(assembly)],
+    warnings: [...settings.warnings, ...(workspace?.cautions() ?? []), ...idleRules(assembly, ownTools)],
     catalogTokens: catalog && estimateTokens(catalog.text),
   };
 }

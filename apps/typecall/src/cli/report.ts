@@ -64,6 +64,7 @@ export function reportRun(result: RunResult, invocation: Invocation): number {
   } else if (result.status === "ok") {
     for (const value of result.displayed ?? []) output.value(value);
     if (result.value !== undefined) output.value(result.value);
+    for (const line of result.activity ?? []) output.say(line, "dim");
     for (const remark of remarksOnSuccess(result)) output.say(remark, "yellow");
   } else output.say(describeTrouble(result, invocation));
   return EXIT[result.status];

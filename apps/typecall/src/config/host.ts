@@ -76,3 +76,8 @@ export function configHost({ env, platform, userHome, cwd }: Host, project: stri
 export function statePaths({ home }: Host): { cacheDirectory: string; tokenDirectory: string } {
   return { cacheDirectory: join(home, "tool-lists"), tokenDirectory: join(home, "tokens") };
 }
+
+/** Where workspaces keep their checkpoints and snapshots. */
+export function workspaceState({ home }: Host): string {
+  return join(home, "workspace");
+}

@@ -21,6 +21,7 @@ import {
   TypecallError,
 } from "@typecall/core";
 import { CONFIG_NAME, configHost, type Host, resolvePath } from "./host.js";
+import { afterRecovery } from "./recovery.js";
 import { CONFIG_SCHEMA, type Config, DEFAULTS } from "./schema.js";
 import { type Fault, findFault, findRepeat, meantKey, type Path, positionOf } from "./validate.js";
 
@@ -177,11 +178,13 @@ async function settle(document: Document, host: Host): Promise<Settings> {
  * Reads a config object, the file at a path, or else the file that {@link findConfig} finds.
  * Rejects with `config_not_found` or `config_invalid`.
  */
-export async function loadSettings(source: Config | string | undefined, host: Host): Promise<Settings> {
-  const chosen = source ?? findConfig(host) ?? {};
-  const document =
-    typeof chosen === "string"
-      ? await readDocument(resolvePath(chosen, host.cwd, host.userHome), host)
-      : { root: parseJson(JSON.stringify(chosen)) };
-  return settle(document, host);
+export function loadSettings(source: Config | string | undefined, host: Host): Promise<Settings> {
+  return afterRecovery(host, async () => {
+    const chosen = source ?? findConfig(host) ?? {};
+    const document =
+      typeof chosen === "string"
+        ? await readDocument(resolvePath(chosen, host.cwd, host.userHome), host)
+        : { root: parseJson(JSON.stringify(chosen)) };
+    return settle(document, host);
+  });
 }

@@ -1,5 +1,7 @@
 import { CLIENT_NAMES, SERVER_ENTRY_SCHEMA } from "@typecall/catalog";
 import { DEFAULT_LIMITS, type JsonObject, type Limits, type Policy } from "@typecall/core";
+import { count, record, type Shape } from "./shape.js";
+import { WORKSPACE_SCHEMA, type WorkspaceConfig } from "./workspace-schema.js";
 
 /** The content of `typecall.json`. */
 export interface Config {
@@ -15,38 +17,15 @@ export interface Config {
   readonly store?: string;
   /** How long finished runs, and unused sessions, are kept. */
   readonly retention?: { readonly days?: number; readonly sessionDays?: number };
-  readonly workspace?: JsonObject;
+  readonly workspace?: WorkspaceConfig;
   readonly agent?: JsonObject;
   readonly relay?: JsonObject;
-}
-
-/** The part of JSON Schema that the config's schema is written in. */
-export interface Shape {
-  readonly type: "object" | "array" | "string" | "integer";
-  readonly description?: string;
-  readonly properties?: Readonly<Record<string, Shape>>;
-  readonly additionalProperties?: false | JsonObject;
-  readonly items?: Shape;
-  readonly minimum?: number;
-  readonly maximum?: number;
-  readonly minLength?: 1;
-  readonly default?: number;
-  readonly examples?: readonly string[];
 }
 
 /** The defaults that are not limits. */
 export const DEFAULTS = { tokens: 2000, days: 30, sessionDays: 90 } as const;
 
-const MAX_INTEGER = 2 ** 31 - 1;
 const MAX_DAYS = 36_500;
-
-function record(description: string, properties: Record<string, Shape>): Shape {
-  return { type: "object", description, properties, additionalProperties: false };
-}
-
-function count(description: string, fallback: number, minimum = 1, maximum = MAX_INTEGER): Shape {
-  return { type: "integer", description, minimum, maximum, default: fallback };
-}
 
 function globs(description: string): Shape {
   return { type: "array", description, items: { type: "string", minLength: 1, examples: ["shop.add_*"] } };
@@ -98,7 +77,7 @@ const KEYS: Record<keyof Config, Shape> = {
     days: count("Days for which a finished run is kept.", DEFAULTS.days, 1, MAX_DAYS),
     sessionDays: count("Days for which an unused session is kept.", DEFAULTS.sessionDays, 1, MAX_DAYS),
   }),
-  workspace: { type: "object", description: "Settings of the isolated checkout." },
+  workspace: WORKSPACE_SCHEMA,
   agent: { type: "object", description: "Settings of typecall-agent." },
   relay: { type: "object", description: "Settings of typecall-agent's relay." },
 };

@@ -1,6 +1,7 @@
 import { isJsonArray, isJsonObject, type Json, nearestName } from "@typecall/core";
 import { type Node, parseTree } from "jsonc-parser";
-import { CONFIG_SCHEMA, type Shape } from "./schema.js";
+import { CONFIG_SCHEMA } from "./schema.js";
+import type { Shape } from "./shape.js";
 
 /** Keys and indexes, from the top of the config. */
 export type Path = readonly (string | number)[];
@@ -25,8 +26,10 @@ function expected(shape: Shape): string {
     case "integer":
       return `a whole number from ${shape.minimum} to ${shape.maximum}, without quotes`;
     case "array":
+      if (shape.items?.type === "object") return "a list of objects";
       return `a list of strings, such as ${JSON.stringify(shape.items?.examples?.slice(0, 1))}`;
     case "string":
+      if (shape.enum) return `one of ${shape.enum.map((each) => `"${each}"`).join(", ")}`;
       return shape.minLength ? "a string that is not empty" : "a string";
     case "object":
       return "an object";
@@ -42,7 +45,11 @@ function fits(value: Json, shape: Shape): boolean {
     case "array":
       return isJsonArray(value);
     case "string":
-      return typeof value === "string" && value.length >= (shape.minLength ?? 0);
+      return (
+        typeof value === "string" &&
+        value.length >= (shape.minLength ?? 0) &&
+        (shape.enum?.includes(value) ?? true)
+      );
     case "object":
       return isJsonObject(value);
   }
@@ -69,6 +76,11 @@ export function findFault(value: Json, shape: Shape = CONFIG_SCHEMA, path: Path 
   if (isJsonArray(value) && items) {
     return value.map((item, index) => findFault(item, items, [...path, index])).find(Boolean);
   }
+  if (isJsonObject(value) && shape.additionalProperties && shape.additionalProperties.type === "string") {
+    return Object.entries(value)
+      .map(([key, member]) => findFault(member, { type: "string" }, [...path, key]))
+      .find(Boolean);
+  }
   if (!isJsonObject(value) || properties === undefined) return undefined;
   for (const [key, member] of Object.entries(value)) {
     const known = Object.hasOwn(properties, key) ? properties[key] : undefined;
@@ -82,7 +94,8 @@ export function findFault(value: Json, shape: Shape = CONFIG_SCHEMA, path: Path 
     const fault = findFault(member, known, [...path, key]);
     if (fault !== undefined) return fault;
   }
-  return undefined;
+  const lacking = shape.required?.find((key) => !Object.hasOwn(value, key));
+  return lacking === undefined ? undefined : { path, message: `${nameOf(path)} needs "${lacking}".` };
 }
 
 function keyOf(property: Node): string {

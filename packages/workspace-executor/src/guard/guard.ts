@@ -36,23 +36,28 @@ function leasesIn(stateDir: string): { file: string; baseline: Baseline; isAlive
 
 /**
  * Undoes protected writes by commands that are still running, or whose host was killed. A host calls this
- * before it loads a config file that may lie in a workspace. It gives a message for each thing undone.
+ * before it loads a config file that may lie in a workspace. `undone` has a message for each thing undone.
+ * `distrusted` has the real paths that running commands may create again at any moment.
  */
-export async function recoverWorkspaces(stateDir: string): Promise<string[]> {
-  const messages: string[] = [];
+export async function recoverWorkspaces(
+  stateDir: string,
+): Promise<{ undone: string[]; distrusted: string[] }> {
+  const undone: string[] = [];
+  const distrusted: string[] = [];
   for (const { file, baseline, isAlive } of leasesIn(stateDir)) {
     const tree = new Tree(baseline.root, INSIDE.root, [realPath(stateDir)]);
     const enforcer = new Enforcer(tree, baseline, stateDir, (message) =>
-      messages.push(`In ${tree.root}: ${message}`),
+      undone.push(`In ${tree.root}: ${message}`),
     );
     if (isAlive) {
       enforcer.checkPaths();
+      distrusted.push(...baseline.absent.map((path) => join(tree.root, path)));
       continue;
     }
     await enforcer.checkAll(new RepositoryFinder(tree));
     rmSync(file, { force: true });
   }
-  return messages;
+  return { undone, distrusted };
 }
 
 function ancestorsOf(path: string): string[] {
@@ -111,7 +116,7 @@ export class Guard {
   }
 
   /** The folders above a sealed or hidden path are mounts too, or a rename could put another in its place. */
-  mounts(): Mount[] {
+  mounts(isWritable: boolean): Mount[] {
     const { sealed } = this.#baseline;
     const mount = (access: Mount["access"]) => (path: string) => ({
       source: join(this.#tree.root, path),
@@ -126,8 +131,7 @@ export class Guard {
       .sort();
     const shared = this.#sharedGit;
     return [
-      ...pinned.map(mount("write")),
-      ...sealed.map(mount("read")),
+      ...(isWritable ? [...pinned.map(mount("write")), ...sealed.map(mount("read"))] : []),
       ...(shared === undefined ? [] : [{ source: shared, target: shared, access: "read" } as const]),
     ];
   }
@@ -174,7 +178,7 @@ export class Guard {
   async #refresh(): Promise<void> {
     if (this.#writers > 0) return;
     const { stateDir, onWarning } = this.#options;
-    for (const message of await recoverWorkspaces(stateDir)) onWarning(message);
+    for (const message of (await recoverWorkspaces(stateDir)).undone) onWarning(message);
 
     const isOwn = (path: string): boolean =>
       !this.#foreign.has(path) && !path.split("/").includes("node_modules");
@@ -183,6 +187,12 @@ export class Guard {
     const other = leasesIn(stateDir).find(({ baseline }) => baseline.root === this.#tree.root)?.baseline;
     const wasThere = (path: string): boolean => other?.sealed.some((each) => isUnder(each, path)) ?? true;
     const repositories = found.repositories.filter((path) => isOwn(path) && wasThere(path));
+    if (repositories.includes("")) {
+      throw new TypecallError(
+        "invalid_workspace",
+        'The workspace\'s root is a bare git repository. Set "root" to a working tree.',
+      );
+    }
     this.#own = { ...found, repositories };
     this.#baseline = takeBaseline(this.#tree, this.#own, this.#options);
 

@@ -37,7 +37,9 @@ function listingOf(entries: readonly Dirent[], stamp: string | undefined): Listi
     stamp,
     folders: entries.filter((entry) => entry.isDirectory()).map(({ name }) => name),
     gitEntries: entries.map(({ name }) => name).filter(isGitName),
-    isGitFolder: names.has("head") && (names.has("commondir") || (names.has("objects") && names.has("refs"))),
+    isGitFolder:
+      entries.some((entry) => entry.name.toLowerCase() === "head" && !entry.isDirectory()) &&
+      (names.has("commondir") || (names.has("objects") && names.has("refs"))),
   };
 }
 

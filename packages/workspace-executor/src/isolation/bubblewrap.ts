@@ -32,7 +32,7 @@ const CONFINEMENT = "--unshare-all --unshare-user --die-with-parent --new-sessio
 const MAX_SETTLE_MS = 10_000;
 
 function mountArguments({ source, target, access }: Mount): string[] {
-  if (access === "hide") return ["--tmpfs", target, "--remount-ro", target];
+  if (access === "hide") return ["--tmpfs", target];
   return [access === "read" ? "--ro-bind" : "--bind", source, target];
 }
 
@@ -44,7 +44,7 @@ function systemArguments(host: Host): string[] {
   const masks = host.hidden
     .filter((folder) => existsSync(folder) && SYSTEM.some((system) => within(system, folder)))
     .filter((folder, _, all) => !all.some((outer) => within(outer, folder)))
-    .flatMap((folder) => mountArguments({ source: folder, target: folder, access: "hide" }));
+    .flatMap((folder) => ["--tmpfs", folder, "--remount-ro", folder]);
   return [
     ...folders,
     ...ETC.flatMap((name) => ["--ro-bind-try", `/etc/${name}`, `/etc/${name}`]),
@@ -74,6 +74,8 @@ function start(program: string, base: readonly string[], { argv, cwd, env, mount
   const options = [
     ...base,
     ...mounts.flatMap(mountArguments),
+    // Only now, since later mounts may need folders within them.
+    ...mounts.flatMap(({ target, access }) => (access === "hide" ? ["--remount-ro", target] : [])),
     ...Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]),
     ..."--remount-ro / --info-fd 4 --chdir".split(" "),
     cwd,

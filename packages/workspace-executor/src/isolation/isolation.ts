@@ -1,5 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { mkdirSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, posix } from "node:path";
 import { TypecallError } from "@typecall/core";
 import { Guard } from "../guard/guard.js";
@@ -8,12 +8,13 @@ import { behindForwarder, PROXY_SOCKET_INSIDE, proxyEnvironment } from "../netwo
 import { startProxy } from "../network/proxy.js";
 import type { Observer, WorkspaceOptions } from "../options.js";
 import { ifPossible, realPath, within } from "../paths.js";
-import { removeOwn } from "../state-files.js";
+
 import { Tree } from "../tree/tree.js";
 import { type Backend, type BackendProcess, type Host, INSIDE, type Mount } from "./backend.js";
 import { openBubblewrap } from "./bubblewrap.js";
 import { openContainer } from "./container.js";
 import { openNone } from "./none.js";
+import { createScratch, removeScratch } from "./scratch.js";
 import { managerBuild } from "./toolchain.js";
 
 /** A process to start inside. */
@@ -45,7 +46,7 @@ function describeHost(options: WorkspaceOptions): Host {
   if (root === undefined || !statSync(root).isDirectory()) {
     throw invalid(`The workspace's root, ${options.root}, is not a folder. Create it, or correct "root".`);
   }
-  const env = options.hostEnv ?? process.env;
+  const env = options.hostEnv ?? { HOME: homedir() };
   const hidden = [homedir(), env.HOME ?? homedir(), options.stateDir, ...(options.hide ?? [])].map(realPath);
   if (hidden.includes(root) || root === "/") {
     throw invalid(
@@ -65,18 +66,6 @@ async function openBackend(
   throw invalid(
     `There is no isolation ${JSON.stringify(isolation)}. Choose "bubblewrap", "container" or "none".`,
   );
-}
-
-/** A private `/tmp` and home, which last as long as the workspace is open. */
-function createScratch(isConfined: boolean): string {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "typecall-")));
-  mkdirSync(join(scratch, "tmp"));
-  mkdirSync(join(scratch, "home/.config/pnpm"), { recursive: true });
-  writeFileSync(join(scratch, "hosts"), "127.0.0.1 localhost workspace\n::1 localhost\n");
-  // pnpm cannot link across mounts, and would otherwise put its store in the checkout.
-  if (isConfined)
-    writeFileSync(join(scratch, "home/.config/pnpm/rc"), `store-dir=${INSIDE.home}/.pnpm-store\n`);
-  return scratch;
 }
 
 function checkLaunch(argv: readonly string[], env: Readonly<Record<string, string>>): void {
@@ -105,7 +94,7 @@ export class Isolation {
   readonly rootInside: string;
   readonly #options: WorkspaceOptions;
   readonly #host: Host;
-  readonly #hidden: readonly string[];
+
   readonly #allowed: AllowedHosts;
   readonly #scratch: string;
   readonly #observer: Observer;
@@ -147,10 +136,10 @@ export class Isolation {
     this.#host = host;
     this.#allowed = allowed;
     this.#observer = observer;
-    this.#scratch = createScratch(this.#isConfined);
-    this.#hidden = [...host.hidden, this.#scratch];
+    this.#scratch = createScratch(realPath(options.stateDir), this.#isConfined);
+
     this.rootInside = this.#isConfined ? INSIDE.root : host.root;
-    this.tree = new Tree(host.root, this.rootInside, this.#hidden);
+    this.tree = new Tree(host.root, this.rootInside, host.hidden);
     this.guard = new Guard(this.tree, {
       stateDir: realPath(options.stateDir),
       protect: options.protect ?? [],
@@ -222,7 +211,7 @@ export class Isolation {
       for (const each of running) each.kill();
       await Promise.all(running.map(({ exited }) => exited));
       this.#stopProxy?.();
-      await removeOwn(this.#scratch);
+      await removeScratch(this.#scratch);
     })();
     return this.#closed;
   }
@@ -265,7 +254,7 @@ export class Isolation {
     });
     const shown = (source: string, target: string, access: Mount["access"]): Mount[] => [
       { source, target, access },
-      ...this.#hidden
+      ...this.#host.hidden
         .filter((folder) => within(source, folder) && ifPossible(() => statSync(folder).isDirectory()))
         .filter((folder, _, all) => !all.some((outer) => within(outer, folder)))
         .map(
@@ -277,17 +266,25 @@ export class Isolation {
         ),
     ];
     const [root, ...masks] = shown(this.tree.root, INSIDE.root, readOnly ? "read" : "write");
-    return [
-      own("tmp", "/tmp", "write"),
+    const mounts = [
       own("home", INSIDE.home, "write"),
       own("hosts", "/etc/hosts", "read"),
       ...(isOnline ? [own("proxy.sock", PROXY_SOCKET_INSIDE, "read")] : []),
       ...(this.#options.readOnlyPaths ?? []).flatMap((path) => shown(realPath(path), path, "read")),
       ...(root ? [root] : []),
-      ...(readOnly ? [] : this.guard.mounts()),
+      ...this.guard.mounts(!readOnly),
       ...masks,
       ...lend.flatMap((path) => shown(path, this.pathInside(path), "read")),
       ...lendWritable.flatMap((path) => shown(path, this.pathInside(path), "write")),
+    ];
+    // The folders on the way to a mount under /tmp must not be ones that a command could swap for links.
+    const shields = new Set(mounts.flatMap(({ target }) => /^\/tmp\/[^/]+(?=\/)/.exec(target)?.[0] ?? []));
+    return [
+      own("tmp", "/tmp", "write"),
+      ...[...shields]
+        .filter((shield) => !mounts.some(({ target }) => target === shield))
+        .map((target): Mount => ({ source: target, target, access: "hide" })),
+      ...mounts,
     ];
   }
 }

@@ -54,12 +54,15 @@ export function openNone(host: Host): Backend {
       "A workspace needs a POSIX system. On Windows, run Typecall in WSL.",
     );
   }
+  const nodeFolder = dirname(process.execPath);
   return {
     name: "none",
     image: `none ${process.platform}-${process.arch} node ${process.version}`,
     node: process.execPath,
     shell: findProgram("bash", host) ?? "/bin/sh",
-    path: [...new Set([dirname(process.execPath), ...trustedPath(host)])].join(delimiter),
+    path: [
+      ...new Set([...(host.env.PATH === undefined ? [nodeFolder] : []), ...trustedPath(host), nodeFolder]),
+    ].join(delimiter),
     spawn: start,
   };
 }

@@ -28,7 +28,7 @@ const PUSH_WAIT_MS = { first: 15_000, more: 300 };
 
 /** One running language server. A request that is aborted or takes too long ends it. */
 export class Connection {
-  readonly process: BackendProcess;
+  readonly child: BackendProcess;
   readonly #rpc: MessageConnection;
   readonly #name: string;
   #pullsProblems = false;
@@ -37,12 +37,12 @@ export class Connection {
   #lastWords = "";
   #isAlive = true;
 
-  constructor(process: BackendProcess, name: string) {
-    this.process = process;
+  constructor(child: BackendProcess, name: string) {
+    this.child = child;
     this.#name = name;
     this.#rpc = createMessageConnection(
-      new StreamMessageReader(process.stdout),
-      new StreamMessageWriter(process.stdin),
+      new StreamMessageReader(child.stdout),
+      new StreamMessageWriter(child.stdin),
     );
     this.#rpc.onRequest((method, params) =>
       method === "workspace/configuration" && Check(SettingsRequest, params)
@@ -55,14 +55,14 @@ export class Connection {
       this.#pushed = { uri: params.uri, problems: params.diagnostics, atMs: performance.now() };
     });
     this.#rpc.listen();
-    process.stdout.on("data", (chunk: Buffer) => {
+    child.stdout.on("data", (chunk: Buffer) => {
       this.#unansweredBytes += chunk.length;
       if (this.#unansweredBytes > MAX_UNANSWERED_BYTES) this.stop();
     });
-    process.stderr.setEncoding("utf8").on("data", (text: string) => {
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.#lastWords = (this.#lastWords + text).slice(-500);
     });
-    void process.exited.then(async () => {
+    void child.exited.then(async () => {
       this.#isAlive = false;
       // Its last words may still be in the pipe.
       await sleep(50);
@@ -156,7 +156,7 @@ export class Connection {
 
   stop(): void {
     this.#isAlive = false;
-    this.process.kill();
+    this.child.kill();
   }
 
   async #failure(cause: unknown, isLate: boolean): Promise<TypecallError> {
@@ -169,7 +169,7 @@ export class Connection {
         { cause },
       );
     this.stop();
-    const code = await this.process.exited;
+    const code = await this.child.exited;
     const what = isLate ? `gave no answer in ${ANSWER_TIMEOUT_MS} ms` : `exited with code ${code}`;
     return new TypecallError(
       "language_server",

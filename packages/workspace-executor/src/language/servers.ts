@@ -75,7 +75,7 @@ export class Server {
       try {
         return await task(await this.#current(signal));
       } finally {
-        this.#connection?.process.keepAlive(false);
+        this.#connection?.child.keepAlive(false);
         this.#idleTimer = setTimeout(() => this.#connection?.stop(), IDLE_MS).unref();
       }
     });
@@ -105,7 +105,7 @@ export class Server {
         uri: this.uriOf(path),
         type: FILE_EVENT[before.has(path) ? (stamps.has(path) ? "changed" : "deleted") : "created"],
       }));
-    this.#connection.process.keepAlive(true);
+    this.#connection.child.keepAlive(true);
     if (changes.length > 0) this.#connection.notify("workspace/didChangeWatchedFiles", { changes });
     return this.#connection;
   }
@@ -115,8 +115,8 @@ export class Server {
     const launch = options
       ? { argv: [options.command, ...(options.args ?? [])] }
       : typescriptLaunch(this.#isolation);
-    const process = await this.#isolation.spawn({ ...launch, readOnly: true, offline: true });
-    const connection = new Connection(process, `The language server (${options?.command ?? "tsc"})`);
+    const child = await this.#isolation.spawn({ ...launch, readOnly: true, offline: true });
+    const connection = new Connection(child, `The language server (${options?.command ?? "tsc"})`);
     this.#connection = connection;
     try {
       await connection.initialize(this.#isolation.rootInside, signal);

@@ -8,8 +8,10 @@ import {
   type ServerResponse,
 } from "node:http";
 import { connect, isIP, type Socket } from "node:net";
+import { basename, dirname } from "node:path";
 import { type Duplex, pipeline } from "node:stream";
 import { messageOf, TypecallError } from "@typecall/core";
+import { Folder } from "../tree/folder.js";
 import { type AllowedHosts, canonicalHost } from "./allowed-hosts.js";
 
 const MAX_CONNECTIONS = 256;
@@ -132,9 +134,17 @@ export async function startProxy(options: ProxyOptions): Promise<() => void> {
     clients.add(client.unref().once("close", () => clients.delete(client)));
   });
   server.maxConnections = MAX_CONNECTIONS;
-  await once(server.listen(options.socketPath).unref(), "listening");
+  // A socket's name holds about 100 bytes, and the path through an open folder is always short.
+  const folder = new Folder(dirname(options.socketPath), "");
+  try {
+    await once(server.listen(folder.at(basename(options.socketPath))).unref(), "listening");
+  } catch (error) {
+    folder.close();
+    throw error;
+  }
   return () => {
     server.close();
+    folder.close();
     for (const client of clients) client.destroy();
   };
 }

@@ -38,10 +38,12 @@ function printServer({ name, problem, fix, warnings, stderr }: ServerReport, out
   for (const line of tail) output.print(`  stderr | ${line}`, "dim");
 }
 
-function summarise({ ok, servers, catalogTokens }: Examination): string {
+function summarise({ ok, parts, servers, catalogTokens }: Examination): string {
   const working = servers.filter(({ problem }) => problem === undefined);
   if (!ok)
     return `Something needs fixing; see above. Working servers: ${working.length} of ${servers.length}.`;
+  if (servers.length === 0 && parts.some(({ name }) => name.startsWith("workspace")))
+    return "All is well: the workspace is ready.";
   if (servers.length === 0)
     return 'Nothing is broken, but the config has no servers. Add "mcpServers" or "imports".';
   const tools = working.reduce((sum, { toolCount = 0 }) => sum + toolCount, 0);

@@ -1,0 +1,27 @@
+import type { JsonObject } from "@typecall/core";
+
+/** The part of JSON Schema that the config's schema is written in. */
+export interface Shape {
+  readonly type: "object" | "array" | "string" | "integer";
+  readonly description?: string;
+  readonly properties?: Readonly<Record<string, Shape>>;
+  readonly additionalProperties?: false | JsonObject;
+  readonly required?: readonly string[];
+  readonly enum?: readonly string[];
+  readonly items?: Shape;
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly minLength?: 1;
+  readonly default?: number;
+  readonly examples?: readonly string[];
+}
+
+const MAX_INTEGER = 2 ** 31 - 1;
+
+export function record(description: string, properties: Record<string, Shape>): Shape {
+  return { type: "object", description, properties, additionalProperties: false };
+}
+
+export function count(description: string, fallback: number, minimum = 1, maximum = MAX_INTEGER): Shape {
+  return { type: "integer", description, minimum, maximum, default: fallback };
+}

@@ -1,0 +1,125 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { ToolSource } from "@typecall/core";
+import type { Workspace, WorkspaceOptions } from "@typecall/workspace-executor";
+import { type Host, resolvePath, workspaceState } from "./config/host.js";
+import type { Settings } from "./config/load.js";
+import { onDemand } from "./lazy.js";
+
+const SCRIPT_NAME = /\.([cm]?[jt]s|py|rb|php|sh|jar|env)$/;
+
+/** The config's workspace. Nothing of it is loaded until its tools are listed, or started until one is called. */
+export interface WorkspacePart {
+  /** Closing it closes the workspace. */
+  readonly source: ToolSource;
+  readonly open: () => Promise<Workspace>;
+  /** What the user should know about how far it protects them. */
+  readonly cautions: () => string[];
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const rest = relative(folder, path);
+  return !isAbsolute(rest) && rest.split(sep)[0] !== "..";
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    // Most arguments are no paths at all.
+    return false;
+  }
+}
+
+/** The files in the root that the host starts as MCP servers. */
+function serverFiles({ servers }: Settings, host: Host, root: string): { name: string; file: string }[] {
+  return Object.entries(servers.servers).flatMap(([name, server]) => {
+    if (!("command" in server)) return [];
+    return [server.command, ...(server.args ?? []).filter((word) => SCRIPT_NAME.test(word))]
+      .map((word) => resolve(host.cwd, server.cwd ?? "", word))
+      .filter((file) => isWithin(root, file) && isFile(file))
+      .map((file) => ({ name, file }));
+  });
+}
+
+/** The files that a config takes values from. Clients differ in where such a path starts, so it gives each reading. */
+function valueFiles(config: string, folders: readonly string[]): string[] {
+  const text = isFile(config) ? readFileSync(config, "utf8") : "";
+  return Array.from(
+    text.matchAll(/\{file:([^}]+)\}|"envFile"\s*:\s*"(?:\$\{workspaceFolder\}\/)?([^"]+)"/g),
+  ).flatMap(([, value, envFile]) =>
+    [dirname(config), ...folders].map((folder) => resolve(folder, value ?? envFile ?? "")),
+  );
+}
+
+function optionsOf(settings: Settings, host: Host, root: string): WorkspaceOptions {
+  const { config, file, folder, store, servers } = settings;
+  const { protect = [], readOnlyPaths = [], ...rest } = config.workspace ?? {};
+  const fromConfig = (path: string): string => resolvePath(path, folder, host.userHome);
+  const configs = [...new Set([file ?? [], Object.values(servers.files)].flat())];
+  const obeyed = [
+    ...configs,
+    ...configs.flatMap((each) => valueFiles(each, [folder, host.cwd])),
+    host.userConfig,
+    resolve(host.cwd, "typecall.json"),
+    ...(config.imports ?? []).filter((entry) => /[./]/.test(entry)).map(fromConfig),
+    // An install has to be able to replace node_modules.
+    ...serverFiles(settings, host, root).flatMap((each) =>
+      each.file.includes("node_modules") ? [] : each.file,
+    ),
+  ];
+  const journal = store === undefined ? [] : ["", "-wal", "-shm", "-journal"].map((suffix) => store + suffix);
+  return {
+    ...rest,
+    root,
+    stateDir: workspaceState(host),
+    hide: [host.home, host.userHome],
+    protect: [...protect, ...obeyed, ...journal],
+    readOnlyPaths: readOnlyPaths.map(fromConfig),
+    hostEnv: host.env,
+  };
+}
+
+function cautionsOf(settings: Settings, host: Host, root: string): string[] {
+  const isUnconfined = settings.config.workspace?.isolation === "none";
+  const names = new Set(serverFiles(settings, host, root).map(({ name }) => name));
+  return [
+    isUnconfined && 'workspace.isolation is "none": commands run with all of your rights and your network.',
+    isWithin(root, fileURLToPath(import.meta.url)) &&
+      "Typecall is installed within the workspace, where commands can change it. Install it elsewhere.",
+    ...Array.from(
+      names,
+      (name) =>
+        `The server "${name}" runs on the host from within the workspace. Add what it imports to workspace.protect.`,
+    ),
+  ].filter((caution) => caution !== false);
+}
+
+/** Gives `undefined` for a config without a workspace. */
+export function workspacePart(settings: Settings, host: Host): WorkspacePart | undefined {
+  const { workspace } = settings.config;
+  if (workspace === undefined) return undefined;
+  // The user's own config applies wherever they are.
+  const base = settings.file === host.userConfig ? host.cwd : settings.folder;
+  const root = resolvePath(workspace.root ?? ".", base, host.userHome);
+
+  const opened = onDemand(async () =>
+    (await import("@typecall/workspace-executor")).openWorkspace(optionsOf(settings, host, root)),
+  );
+  const tools = onDemand(async () =>
+    (await import("@typecall/workspace-executor")).createWorkspaceSource(opened.load),
+  );
+  return {
+    source: {
+      servers: () => ["workspace"],
+      list: async (server, options) => (await tools.load()).list(server, options),
+      call: async (tool, args, options) => (await tools.load()).call(tool, args, options),
+      async close() {
+        await Promise.all([tools.close(), opened.close()]);
+      },
+    },
+    open: opened.load,
+    cautions: () => cautionsOf(settings, host, root),
+  };
+}

@@ -1,0 +1,25 @@
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ifPossible } from "../paths.js";
+import { isOwnerAlive, ownedName, removeOwn } from "../state-files.js";
+import { INSIDE } from "./backend.js";
+
+/** A private `/tmp` and home, which last as long as the workspace is open. */
+export function createScratch(stateDir: string, isConfined: boolean): string {
+  const scratch = join(stateDir, "scratch", ownedName());
+  mkdirSync(scratch, { recursive: true, mode: 0o700 });
+  mkdirSync(join(scratch, "tmp"));
+  mkdirSync(join(scratch, "home/.config/pnpm"), { recursive: true });
+  writeFileSync(join(scratch, "hosts"), "127.0.0.1 localhost workspace\n::1 localhost\n");
+  // pnpm cannot link across mounts, and would otherwise put its store in the checkout.
+  if (isConfined)
+    writeFileSync(join(scratch, "home/.config/pnpm/rc"), `store-dir=${INSIDE.home}/.pnpm-store\n`);
+  return scratch;
+}
+
+/** Removes a scratch folder, and those of processes that have died. What resists is left for the next time. */
+export async function removeScratch(scratch: string): Promise<void> {
+  const holder = dirname(scratch);
+  const abandoned = (ifPossible(() => readdirSync(holder)) ?? []).filter((name) => !isOwnerAlive(name));
+  await Promise.allSettled([scratch, ...abandoned.map((name) => join(holder, name))].map(removeOwn));
+}
