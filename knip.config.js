@@ -4,7 +4,11 @@ const root = readManifest(ROOT);
 
 const workspace = {
   // Tests start their fixtures as processes, and src/build/ runs from dist/ as part of a build.
-  entry: ["test/**/fixtures/**/*.{js,mjs,cjs,ts}", "src/build/*.ts"],
+  entry: [
+    "test/**/fixtures/**/*.{js,mjs,cjs,ts}",
+    "test/clients/{*.client,vitest.config}.ts",
+    "src/build/*.ts",
+  ],
 };
 
 export default {
@@ -14,7 +18,13 @@ export default {
   exclude: ["optionalPeerDependencies"],
   workspaces: {
     ".": {
-      entry: ["scripts/*.mjs", "bench/{cases,contenders}/*.mjs", "bench/restore.mjs", "examples/**"],
+      entry: [
+        "scripts/*.mjs",
+        "bench/*.mjs",
+        "bench/{cases,contenders}/*.mjs",
+        "bench/restore.mjs",
+        "examples/**",
+      ],
       ignoreDependencies: [
         // `pnpm sync` copies these from the packages.
         ...Object.keys({ ...root.dependencies, ...root.optionalDependencies }),
