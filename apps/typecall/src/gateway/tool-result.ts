@@ -7,7 +7,7 @@ const MAX_RESULT_BYTES = 1024 * 1024;
 const MAX_IMAGES_CHARS = 8 * 1024 * 1024;
 
 /** The images that one message can carry, in their order. */
-export function sendableImages(images: readonly Image[]): Image[] {
+function sendableImages(images: readonly Image[]): Image[] {
   let room = MAX_IMAGES_CHARS;
   return images.filter(({ data }) => {
     if (data.length > room) return false;
