@@ -32,7 +32,7 @@ export function assertPolicy(policy: Policy): void {
 }
 
 /** What the call gate does with a call to `tool`. */
-export function ruling(tool: Tool, { grants, policy }: Authority): (typeof RULES)[number] {
+export function ruling(tool: Tool, { grants, policy }: Authority): "allow" | "ask" | "deny" {
   const id = toolId(tool);
   const names = (glob: string): boolean => matchesGlob(glob, id);
   // People copy names from scripts, where aliases stand, and a restriction must not miss for that.
