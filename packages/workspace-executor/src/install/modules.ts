@@ -18,6 +18,10 @@ type Stage = keyof typeof MODULES;
 const COPY = `cp --reflink=auto --version >/dev/null 2>&1 && clone=--reflink=auto
 while [ $# -gt 0 ]; do cp -a $clone -- "$1" "$2" || exit; shift 2; done`;
 
+/** A package may hold read-only folders. */
+const REMOVE =
+  'for path; do rm -rf -- "$path" || { chmod -R u+rwx -- "$path"; rm -rf -- "$path"; } || exit; done';
+
 /** Moves `node_modules` folders. Copying and removing run inside, where no link can lead out. */
 export class Modules {
   readonly #isolation: Isolation;
@@ -50,7 +54,7 @@ export class Modules {
     const paths = stages.flatMap((stage) => this.present(roots, stage));
     if (paths.length === 0) return;
     await this.#run(
-      { argv: ["rm", "-rf", "--", ...paths] },
+      { argv: ["sh", "-c", REMOVE, "sh", ...paths] },
       { signal: new AbortController().signal, emit() {}, deadline: Infinity },
     );
   }

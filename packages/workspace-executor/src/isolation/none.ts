@@ -38,10 +38,12 @@ function start({ argv: [program = "", ...args], cwd, env }: Launch): BackendProc
     async settle() {
       kill();
       dismissWatchdog();
-      setTimeout(() => {
+      const closeOutput = (): void => {
         child.stdout.destroy();
         child.stderr.destroy();
-      }, OUTPUT_GRACE_MS).unref();
+      };
+      // A busy event loop runs timers before it reads, so let it read once more first.
+      setTimeout(() => setImmediate(closeOutput), OUTPUT_GRACE_MS).unref();
     },
   });
 }
