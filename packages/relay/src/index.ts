@@ -1,3 +1,4 @@
+export { createRelay } from "./create-relay.js";
 export type { Relay, RelayHealth, RelayLimits, RelayOptions, SpeechCommand } from "./options.js";
 export type { Button, Channel, Delivery, Inbound, Outbound, RemoteFile } from "./ports/channel.js";
 export type {
@@ -16,3 +17,4 @@ export type { Attempt, JobHandler, JobQueue, QueuedJob } from "./ports/job-queue
 export type { Log } from "./ports/log.js";
 export type { RecordReader, RecordWriter, RelayStore } from "./ports/store.js";
 export type { Submission, Trigger, TriggerCommit, TriggerHost, Work } from "./ports/trigger.js";
+export { createTelegramChannel, type TelegramOptions } from "./telegram/channel.js";

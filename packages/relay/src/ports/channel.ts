@@ -86,7 +86,10 @@ export interface Channel {
   ): Promise<{ readonly events: readonly Inbound[]; readonly cursor: Json }>;
   /** Rejects with the code `file_too_big` past `maxBytes`. */
   download(file: RemoteFile, maxBytes: number, signal: AbortSignal): Promise<Uint8Array>;
-  /** Cuts a message into parts that each take one request. Throws a `TypecallError` if it cannot be sent. */
+  /**
+   * Cuts a message into parts that each take one request, with any file in the first and any buttons in the
+   * last. Blank text gives none. Throws a `TypecallError` if it cannot be sent.
+   */
   split(outbound: Outbound): readonly Json[];
   /** Makes one attempt at one part, and never rejects. `bytes` is the content of a file. */
   send(chat: string, part: Json, bytes: Uint8Array | undefined, signal: AbortSignal): Promise<Delivery>;

@@ -1,0 +1,115 @@
+import { basename } from "node:path";
+import { TypecallError } from "@typecall/core";
+import { mediaTypeOf } from "../files/media-type.js";
+import { readInside } from "../files/read-inside.js";
+import { synthesise } from "../files/speech.js";
+import type { Outbound } from "../ports/channel.js";
+import type { Approval, ApprovalRequest, JobActions } from "../ports/driver.js";
+import type { Claim } from "./claim.js";
+import { post } from "./outbox.js";
+import { ask, isGranted, questionKey, settle } from "./questions.js";
+import { jobKey, type OpenJob, type Writer } from "./records.js";
+
+async function spend(claim: Claim, tx: Writer, job: OpenJob): Promise<void> {
+  const { maxActions } = claim.context.limits;
+  if (job.actions >= maxActions)
+    throw new TypecallError(
+      "too_many_actions",
+      `A job may send at most ${maxActions} messages, files and questions. Put the rest in the reply.`,
+    );
+  await tx.put("open", claim.id, { ...job, actions: job.actions + 1 });
+}
+
+/** Posts what `prepare` gives, unless this key has been used. A repeat does not even prepare. */
+async function once(
+  claim: Claim,
+  names: readonly string[],
+  prepare: () => Promise<readonly [Outbound, Uint8Array?]>,
+): Promise<void> {
+  const { context, attempt } = claim;
+  const key = jobKey(claim.id, ...names);
+  attempt.signal.throwIfAborted();
+  if (await context.read.get("action", key)) return;
+  const [outbound, bytes] = await prepare();
+  await claim.write(async (tx, job) => {
+    if (await tx.get("action", key)) return;
+    await spend(claim, tx, job);
+    await tx.put("action", key, true);
+    await post(context, tx, job.chat, outbound, bytes && { bytes });
+  });
+}
+
+async function askApproval(claim: Claim, name: string, request: ApprovalRequest): Promise<Approval> {
+  const { context, attempt, id } = claim;
+  const key = questionKey(id, name, request);
+  attempt.signal.throwIfAborted();
+  const isAsked = await claim.write(async (tx, job) => {
+    if (await tx.get("question", key)) return true;
+    if (await isGranted(tx, id, request)) return false;
+    await spend(claim, tx, job);
+    await ask(context, tx, key, { job: id, chat: job.chat }, request);
+    return true;
+  });
+  if (!isAsked) return "approve-tool";
+
+  const expire = async (tx: Writer): Promise<void> => {
+    const question = await tx.get("question", key);
+    if (question && question.answer === undefined) await settle(context, tx, key, question, "expired");
+  };
+  // The wait starts afresh in each attempt, so a press made while the relay was down is read in time.
+  const timer = setInterval(() => {
+    claim.write(expire).catch(() => {
+      // Either the job is over, or the store has a fault and the next round tries again.
+    });
+  }, context.limits.approvalTimeoutMs).unref();
+  claim.asking++;
+  try {
+    const answer = await attempt.until(async () => (await context.read.get("question", key))?.answer);
+    if (answer !== "closed") return answer === "expired" ? "deny" : answer;
+    throw new TypecallError("cancelled", "The job ended before its question was answered.");
+  } finally {
+    claim.asking--;
+    clearInterval(timer);
+  }
+}
+
+function requireText(text: string): void {
+  if (text.trim() === "")
+    throw new TypecallError("empty_message", "The text is empty. Give something to say.");
+}
+
+/** The actions of one job. */
+export function actionsOf(claim: Claim, workspace: string): JobActions {
+  const { limits, options, log } = claim.context;
+  return {
+    message: (key, markdown) =>
+      once(claim, ["message", key], async () => {
+        requireText(markdown);
+        return [{ kind: "text", markdown }];
+      }),
+    react: (key, emoji) =>
+      once(claim, ["react", key], async () => {
+        if (claim.message === undefined)
+          throw new TypecallError("no_message", "No message started this job. Send a message instead.");
+        return [{ kind: "reaction", message: claim.message, emoji }];
+      }),
+    sendFile: (key, path, { caption, as } = {}) =>
+      once(claim, ["file", key], async () => {
+        const bytes = await readInside(workspace, path, limits.maxFileBytes);
+        const isPhoto = as !== "document" && mediaTypeOf(bytes)?.startsWith("image/");
+        const file = { kind: "file", as: isPhoto ? "photo" : "document", name: basename(path) } as const;
+        return [caption === undefined ? file : { ...file, caption }, bytes];
+      }),
+    speak: (key, text) =>
+      once(claim, ["speak", key], async () => {
+        if (options.speech === undefined)
+          throw new TypecallError("no_speech", "The relay has no speech command. Send text instead.");
+        requireText(text);
+        const settings = { maxBytes: limits.maxFileBytes, signal: claim.attempt.signal, log };
+        const { bytes, extension } = await synthesise(options.speech, text, settings);
+        const as = extension === "wav" ? "document" : "voice";
+        return [{ kind: "file", as, name: `speech.${extension}` }, bytes];
+      }),
+    askApproval: (key, request) => askApproval(claim, key, request),
+  };
+}

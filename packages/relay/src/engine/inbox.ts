@@ -1,0 +1,64 @@
+import { canonicalJson, messageOf } from "@typecall/core";
+import type { Inbound } from "../ports/channel.js";
+import { commandIn, obey, triggerStatus } from "./commands.js";
+import type { Context } from "./context.js";
+import { tryPairing } from "./pairing.js";
+import { takePress } from "./questions.js";
+import type { InboundMessage, Writer } from "./records.js";
+
+/** How many strangers the log names, each once. */
+const MAX_LOGGED_STRANGERS = 100;
+
+async function takeMessage(
+  context: Context,
+  tx: Writer,
+  message: InboundMessage,
+  triggerLines: readonly string[],
+): Promise<void> {
+  const command = commandIn(message);
+  if (command === undefined) return tx.put("inbox", message.id, message);
+  await obey(context, tx, command.name, message.chat, triggerLines);
+  const text = command.name === "new" ? command.rest : "";
+  if (text !== "" || message.files.length > 0) await tx.put("inbox", message.id, { ...message, text });
+}
+
+/** Takes what the channel receives, until `signal` aborts. Events and their cursor are stored together. */
+export function listen(context: Context, signal: AbortSignal): Promise<void> {
+  const { channel } = context;
+  const strangers = new Set<string>();
+  const ignore = ({ sender }: Inbound): void => {
+    if (strangers.has(sender) || strangers.size >= MAX_LOGGED_STRANGERS) return;
+    strangers.add(sender);
+    context.log("info", `Ignoring ${channel.name} user ${sender}, who is not the owner.`);
+  };
+
+  return context.repeat("Receiving", signal, async () => {
+    const before = await context.read.get("cursor", channel.name);
+    const { events, cursor } = await channel.receive(before, signal);
+    if (events.length === 0 && canonicalJson(cursor) === canonicalJson(before ?? null)) return;
+
+    const known = await context.owner(context.read);
+    const wantsStatus = events.some(
+      (event) => event.sender === known && event.kind === "message" && commandIn(event)?.name === "status",
+    );
+    const triggerLines = wantsStatus ? await triggerStatus(context) : [];
+    const presses = new Map<string, string>();
+    await context.write(async (tx) => {
+      for (const event of events) {
+        const owner = await context.owner(tx);
+        if (owner === undefined && event.kind === "message") await tryPairing(context, tx, event);
+        else if (event.sender !== owner) ignore(event);
+        else if (!(await tx.isNew(event.id))) continue;
+        else if (event.kind === "press") presses.set(event.press, await takePress(context, tx, event));
+        else await takeMessage(context, tx, event, triggerLines);
+      }
+      await tx.put("cursor", channel.name, cursor);
+    });
+    for (const [press, text] of presses) {
+      // The answer is stored. This only stops the button's spinner, and fails for a press made long ago.
+      channel.acknowledge(press, text, signal).catch((error: unknown) => {
+        if (!signal.aborted) context.log("info", `A press was not acknowledged: ${messageOf(error)}`);
+      });
+    }
+  });
+}

@@ -1,0 +1,31 @@
+import type { Context } from "./context.js";
+import { handOver } from "./handover.js";
+import { closeQuestions } from "./questions.js";
+import { type Cause, digest, type Writer } from "./records.js";
+
+interface NewJob {
+  readonly id: string;
+  readonly conversation: string;
+  readonly chat: string;
+  readonly cause: Cause;
+  readonly timeoutMs?: number | undefined;
+}
+
+/** Stores a job for the queue. Gives false, and stores nothing, if its conversation has too many. */
+export async function addJob(context: Context, tx: Writer, job: NewJob): Promise<boolean> {
+  const { id, conversation, chat, cause, timeoutMs = context.limits.jobTimeoutMs } = job;
+  const waiting = (await tx.list("open")).filter(({ value }) => value.conversation === conversation);
+  if (waiting.length >= context.limits.maxWaitingJobs) return false;
+  const epoch = (await tx.get("epoch", conversation)) ?? 0;
+  await tx.put("open", id, { conversation, chat, epoch, starts: 0, actions: 0 });
+  await tx.put("cause", id, cause);
+  await handOver(tx, { op: "enqueue", id, conversation, timeoutMs });
+  return true;
+}
+
+/** Forgets a job, after which nothing can be done in its name. */
+export async function endJob(context: Context, tx: Writer, id: string): Promise<void> {
+  for (const kind of ["open", "cause", "plan", "checkpoint"] as const) await tx.delete(kind, id);
+  for (const { key } of await tx.list("action", { prefix: digest(id) })) await tx.delete("action", key);
+  await closeQuestions(context, tx, id);
+}

@@ -1,0 +1,157 @@
+import { resolve } from "node:path";
+import { messageOf, TypecallError } from "@typecall/core";
+import { backoffMs, pause } from "../bell.js";
+import type { JobContext, JobResult } from "../ports/driver.js";
+import type { Attempt } from "../ports/job-queue.js";
+import { actionsOf } from "./actions.js";
+import { Claim } from "./claim.js";
+import type { Context } from "./context.js";
+import { endJob } from "./jobs.js";
+import { post, say } from "./outbox.js";
+import { planJob } from "./plan.js";
+import { digest, type Plan } from "./records.js";
+import { duration, literal } from "./wording.js";
+
+/** A job that keeps killing its process must not block its conversation for ever. */
+const MAX_STARTS = 25;
+/** How long work that has been aborted may take to settle before it is left behind. */
+const ABORT_GRACE_MS = 15_000;
+const TYPING_EVERY_MS = 4000;
+const FINISH_TRIES = 8;
+
+function nameOf({ cause }: Claim): string {
+  if (cause.kind === "messages") return "This turn";
+  const { work, origin } = cause.submission;
+  const what = work.kind === "script" ? `The script ${literal(work.script)}` : "A turn";
+  return `${what}, started by ${origin === "event" ? "an event" : "a schedule"},`;
+}
+
+async function showTyping(claim: Claim, signal: AbortSignal): Promise<void> {
+  for (; !signal.aborted; await pause(TYPING_EVERY_MS, signal)) {
+    if (claim.asking > 0) continue;
+    await claim.context.channel.typing(claim.job.chat, signal).catch(() => {
+      // It is only a courtesy, and a real fault shows when the answer is sent.
+    });
+  }
+}
+
+async function execute(claim: Claim, { work, attachments }: Plan, workspace: string): Promise<JobResult> {
+  const { context, id, job, cause } = claim;
+  const { driver, runScript } = context.options;
+  const shared: JobContext = {
+    id,
+    conversation: job.conversation,
+    origin: cause.kind === "messages" ? "message" : cause.submission.origin,
+    workspace,
+    signal: claim.attempt.signal,
+    recovery: job.starts > 0,
+    checkpoint: await context.read.get("checkpoint", id),
+    saveCheckpoint: (checkpoint) => claim.write((tx) => tx.put("checkpoint", id, checkpoint)),
+    actions: actionsOf(claim, workspace),
+  };
+  if (work.kind === "script") {
+    if (runScript === undefined)
+      throw new TypecallError("no_script_runner", "This relay was set up without saved scripts.");
+    return runScript({ ...shared, script: work.script, input: work.input });
+  }
+  const key = digest(driver.name, job.conversation);
+  const stored = await context.read.get("session", key);
+  return driver.run({
+    ...shared,
+    prompt: work.prompt,
+    attachments,
+    session: stored?.epoch === job.epoch ? stored.value : undefined,
+    saveSession: (value) => claim.write((tx) => tx.put("session", key, { epoch: job.epoch, value })),
+  });
+}
+
+/** Does the job's work, and gives the Markdown that ends it. */
+async function perform(claim: Claim): Promise<string | undefined> {
+  const { context, id, job } = claim;
+  const { driver } = context.options;
+  const workspace = resolve(context.options.workspace);
+  let plan = await context.read.get("plan", id);
+
+  if (plan !== undefined && (job.starts >= MAX_STARTS || (plan.work.kind === "turn" && !driver.recovers))) {
+    try {
+      await driver.abandon?.({ id, checkpoint: await context.read.get("checkpoint", id) });
+    } catch (error) {
+      context.log("warn", `What job ${id} left running could not be ended: ${messageOf(error)}`);
+    }
+    return `${nameOf(claim)} was cut off when the relay stopped. Part of it may have been done, so I have not run it again. Tell me if I should go on.`;
+  }
+  const planned = plan === undefined ? await planJob(claim, workspace) : undefined;
+  plan ??= planned?.plan;
+  const refusals = literal(planned?.refusals.join("\n\n") ?? "");
+  if (plan === undefined) return refusals;
+
+  const fixed = plan;
+  claim.attempt.signal.throwIfAborted();
+  await claim.write(async (tx, current) => {
+    await tx.put("plan", id, fixed);
+    await tx.put("open", id, { ...current, starts: current.starts + 1 });
+    await say(context, tx, job.chat, refusals);
+  });
+  return (await execute(claim, fixed, workspace)).reply;
+}
+
+/** Settles as `work` does, or rejects a while after `signal` aborts. */
+function orAbandoned<T>(work: Promise<T>, signal: AbortSignal, settled: AbortSignal): Promise<T> {
+  return new Promise((resolveWith, reject) => {
+    work.then(resolveWith, reject);
+    const giveUp = (): void => void pause(ABORT_GRACE_MS, settled).then(() => reject(signal.reason));
+    if (signal.aborted) giveUp();
+    signal.addEventListener("abort", giveUp, { signal: settled });
+  });
+}
+
+function explain(claim: Claim, error: unknown): string {
+  const detail = error instanceof Error && !TypecallError.is(error) ? error.stack : undefined;
+  claim.context.log("error", `Job ${claim.id} failed: ${detail ?? messageOf(error)}`);
+  const reason = TypecallError.is(error) ? literal(error.message) : "The relay's log has the cause.";
+  return `${nameOf(claim)} failed. ${reason}`;
+}
+
+/** Ends the job and posts its last word in one transaction, which is tried hard since the work is done. */
+async function finish(claim: Claim, markdown: string | undefined): Promise<void> {
+  const { context, id, job, message } = claim;
+  for (let tries = 1; ; tries++) {
+    try {
+      return await context.write(async (tx) => {
+        if ((await claim.current(tx)) === undefined) return;
+        await endJob(context, tx, id);
+        if (markdown !== undefined)
+          await post(context, tx, job.chat, { kind: "text", markdown, ...(message && { replyTo: message }) });
+      });
+    } catch (error) {
+      if (tries === FINISH_TRIES) throw error;
+      await pause(backoffMs(tries), claim.attempt.signal);
+    }
+  }
+}
+
+/** The queue's handler. It rejects only when the store fails, which earns the job another attempt. */
+export async function runJob(context: Context, attempt: Attempt): Promise<void> {
+  const claim = await Claim.take(context, attempt);
+  if (claim === undefined) return;
+  const { signal } = attempt;
+  const settled = new AbortController();
+  if (claim.cause.kind === "messages") void showTyping(claim, settled.signal);
+
+  let markdown: string | undefined;
+  try {
+    markdown = await orAbandoned(perform(claim), signal, settled.signal);
+  } catch (error) {
+    if (!signal.aborted && (await claim.current(context.read))) markdown = explain(claim, error);
+  } finally {
+    settled.abort();
+  }
+  if (signal.aborted) {
+    const reason: unknown = signal.reason;
+    const code = TypecallError.is(reason) ? reason.code : "interrupted";
+    if (code === "interrupted") return;
+    const when = code === "timeout" ? ` at its time limit of ${duration(attempt.job.timeoutMs)}` : "";
+    markdown = `${nameOf(claim)} was stopped${when}. Part of it may have been done.`;
+  }
+  await finish(claim, markdown);
+}

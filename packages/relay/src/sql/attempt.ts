@@ -1,0 +1,78 @@
+import { TypecallError } from "@typecall/core";
+import { Bell } from "../bell.js";
+import type { Attempt, QueuedJob } from "../ports/job-queue.js";
+
+const REASONS = {
+  cancelled: "The job was stopped.",
+  timeout: "The job ran out of time.",
+  interrupted: "The job was interrupted, and is left to the next worker.",
+} as const;
+
+/** An attempt in this process, with a clock that stops while it waits. */
+export class LocalAttempt implements Attempt {
+  readonly job: QueuedJob;
+  readonly number: number;
+  readonly #controller = new AbortController();
+  readonly signal: AbortSignal = this.#controller.signal;
+  readonly #pollMs: number;
+  readonly #waits = new Set<Bell>();
+  #abortedFor: keyof typeof REASONS | undefined;
+  #leftMs: number;
+  #since = 0;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(job: QueuedJob, number: number, pollMs: number) {
+    this.job = job;
+    this.number = number;
+    this.#pollMs = pollMs;
+    this.#leftMs = job.timeoutMs;
+    this.#startClock();
+  }
+
+  get abortedFor(): keyof typeof REASONS | undefined {
+    return this.#abortedFor;
+  }
+
+  async until<T>(check: () => Promise<T | undefined>): Promise<T> {
+    const bell = new Bell();
+    if (this.#waits.size === 0) {
+      clearTimeout(this.#timer);
+      this.#leftMs -= performance.now() - this.#since;
+    }
+    this.#waits.add(bell);
+    try {
+      // Polling is how a notice from another process gets here.
+      for (; ; await bell.wait(this.#pollMs, this.signal)) {
+        this.signal.throwIfAborted();
+        const value = await check();
+        if (value !== undefined) return value;
+      }
+    } finally {
+      this.#waits.delete(bell);
+      if (this.#waits.size === 0) this.#startClock();
+    }
+  }
+
+  notify(): void {
+    for (const bell of this.#waits) bell.ring();
+  }
+
+  abort(code: keyof typeof REASONS): void {
+    this.#abortedFor ??= code;
+    this.stopClock();
+    this.#controller.abort(new TypecallError(code, REASONS[code]));
+  }
+
+  /** Stops the clock for good. */
+  stopClock(): void {
+    clearTimeout(this.#timer);
+    this.#leftMs = Number.POSITIVE_INFINITY;
+  }
+
+  #startClock(): void {
+    if (this.#leftMs === Number.POSITIVE_INFINITY) return;
+    this.#since = performance.now();
+    // A longer delay would make the timer fire at once.
+    this.#timer = setTimeout(() => this.abort("timeout"), Math.max(0, Math.min(this.#leftMs, 2 ** 31 - 1)));
+  }
+}

@@ -1,0 +1,203 @@
+import { messageOf, TypecallError } from "@typecall/core";
+import { type Owner, Store } from "@typecall/core/sql";
+import type { Kysely, Updateable } from "kysely";
+import { Bell, backoffMs } from "../bell.js";
+import type { JobHandler, JobQueue, QueuedJob } from "../ports/job-queue.js";
+import type { Log } from "../ports/log.js";
+import { LocalAttempt } from "./attempt.js";
+import { QUEUE_MIGRATIONS, type SqlOptions, type Tables } from "./tables.js";
+
+/** Settings of the embedded queue. */
+export interface SqlQueueOptions extends SqlOptions {
+  /** How long a silent worker keeps its jobs, unless it is known to be dead. Defaults to 30 s. */
+  readonly leaseMs?: number | undefined;
+  /** How often it looks for what other processes have done. Defaults to 500 ms. */
+  readonly pollMs?: number | undefined;
+  readonly log?: Log | undefined;
+}
+
+const TABLE = "typecall_relay_queue";
+const KEEP_ENDED_MS = 2 * 24 * 3_600_000;
+
+class SqlJobQueue implements JobQueue {
+  readonly #store: Store<Tables>;
+  readonly #owner: Owner;
+  readonly #leaseMs: number;
+  readonly #pollMs: number;
+  readonly #log: Log | undefined;
+  readonly #bell = new Bell();
+  readonly #closing = new AbortController();
+  readonly #running = new Map<string, { readonly attempt: LocalAttempt; readonly done: Promise<void> }>();
+  #loop: Promise<void> | undefined;
+  #renewAt = 0;
+
+  constructor(store: Store<Tables>, { owner, leaseMs = 30_000, pollMs = 500, log }: SqlQueueOptions) {
+    this.#store = store;
+    this.#owner = owner;
+    this.#leaseMs = leaseMs;
+    this.#pollMs = Math.min(pollMs, leaseMs / 6);
+    this.#log = log;
+  }
+
+  async enqueue({ id, conversation, timeoutMs }: QueuedJob): Promise<void> {
+    await this.#store.transaction(true, async (db) => {
+      await db
+        .insertInto(TABLE)
+        .values({ id, conversation, timeout_ms: timeoutMs, attempts: 0, held_until: 0, cancelled: 0 })
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+      await db
+        .deleteFrom(TABLE)
+        .where("ended_at", "<", Date.now() - KEEP_ENDED_MS)
+        .execute();
+    });
+    this.#bell.ring();
+  }
+
+  work(handler: JobHandler, { concurrency }: { readonly concurrency: number }): void {
+    if (this.#loop !== undefined)
+      throw new TypecallError("already_working", "This queue already has a handler. Create another queue.");
+    this.#loop = this.#work(handler, concurrency);
+  }
+
+  async cancel(id: string): Promise<void> {
+    await this.#store.transaction(true, (db) =>
+      db.updateTable(TABLE).set({ cancelled: 1 }).where("id", "=", id).execute(),
+    );
+    this.#running.get(id)?.attempt.abort("cancelled");
+    this.#bell.ring();
+  }
+
+  async notify(id: string): Promise<void> {
+    this.#running.get(id)?.attempt.notify();
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#loop;
+  }
+
+  async #work(handler: JobHandler, concurrency: number): Promise<void> {
+    const { signal } = this.#closing;
+    for (let isFailing = false; !signal.aborted; await this.#bell.wait(this.#pollMs, signal)) {
+      try {
+        await this.#watch();
+        await this.#claim(handler, concurrency);
+        isFailing = false;
+      } catch (error) {
+        if (!isFailing) this.#log?.("error", messageOf(error));
+        isFailing = true;
+      }
+    }
+    const running = [...this.#running.values()];
+    for (const { attempt } of running) attempt.abort("interrupted");
+    await Promise.all(running.map(({ done }) => done));
+  }
+
+  /** Renews this worker's leases, and aborts what has been cancelled or taken over. */
+  async #watch(): Promise<void> {
+    const ids = [...this.#running.keys()];
+    if (ids.length === 0) return;
+    if (performance.now() >= this.#renewAt) {
+      await this.#store.query((db) =>
+        db
+          .updateTable(TABLE)
+          .set({ held_until: Date.now() + this.#leaseMs })
+          .where("id", "in", ids)
+          .where("owner", "=", this.#owner.id)
+          .execute(),
+      );
+      this.#renewAt = performance.now() + this.#leaseMs / 6;
+    }
+    const rows = await this.#store.query((db) =>
+      db.selectFrom(TABLE).select(["id", "attempts", "cancelled"]).where("id", "in", ids).execute(),
+    );
+    for (const { id, attempts, cancelled } of rows) {
+      const attempt = this.#running.get(id)?.attempt;
+      if (cancelled) attempt?.abort("cancelled");
+      else if (attempts !== attempt?.number) attempt?.abort("interrupted");
+    }
+  }
+
+  /** Only the oldest unfinished job of a conversation can be claimed, which is what keeps the order. */
+  async #claim(handler: JobHandler, concurrency: number): Promise<void> {
+    const heads = await this.#store.query((db) =>
+      db
+        .selectFrom(TABLE)
+        .selectAll()
+        .where(
+          "seq",
+          "in",
+          db
+            .selectFrom(TABLE)
+            .select(({ fn }) => fn.min("seq").as("seq"))
+            .where("ended_at", "is", null)
+            .groupBy("conversation"),
+        )
+        .orderBy("seq")
+        .execute(),
+    );
+    for (const { id, conversation, attempts, owner, ...row } of heads) {
+      if (this.#running.size >= concurrency || this.#closing.signal.aborted) return;
+      const isHeld = Number(row.held_until) > Date.now() && (owner === null || !this.#owner.isDead(owner));
+      if (isHeld || this.#running.has(id)) continue;
+      const number = attempts + 1;
+      const claim = { attempts: number, owner: this.#owner.id, held_until: Date.now() + this.#leaseMs };
+      if (row.cancelled) {
+        await this.#change(id, attempts, { ended_at: Date.now() });
+        this.#bell.ring();
+      } else if (await this.#change(id, attempts, claim)) {
+        const job = { id, conversation, timeoutMs: Number(row.timeout_ms) };
+        const attempt = new LocalAttempt(job, number, this.#pollMs);
+        this.#running.set(id, { attempt, done: this.#run(handler, attempt) });
+      }
+    }
+  }
+
+  async #run(handler: JobHandler, attempt: LocalAttempt): Promise<void> {
+    const { id } = attempt.job;
+    let hasFailed = false;
+    try {
+      await handler(attempt);
+    } catch (error) {
+      hasFailed = attempt.abortedFor === undefined;
+      if (hasFailed) this.#log?.("warn", `Job ${id} will be tried again: ${messageOf(error)}`);
+    }
+    attempt.stopClock();
+    const isOver = !hasFailed && attempt.abortedFor !== "interrupted";
+    const again = { held_until: hasFailed ? Date.now() + backoffMs(attempt.number) : 0 };
+    try {
+      await this.#change(id, attempt.number, { owner: null, ...(isOver ? { ended_at: Date.now() } : again) });
+    } catch (error) {
+      // The lease runs out, and the job gets another attempt.
+      this.#log?.("error", messageOf(error));
+    }
+    this.#running.delete(id);
+    this.#bell.ring();
+  }
+
+  /** Changes an unfinished job unless another attempt has begun, and gives whether it did. */
+  async #change(id: string, attempts: number, change: Updateable<Tables[typeof TABLE]>): Promise<boolean> {
+    const { numUpdatedRows } = await this.#store.query((db) =>
+      db
+        .updateTable(TABLE)
+        .set(change)
+        .where("id", "=", id)
+        .where("attempts", "=", attempts)
+        .where("ended_at", "is", null)
+        .executeTakeFirstOrThrow(),
+    );
+    return numUpdatedRows > 0n;
+  }
+}
+
+/** The embedded job queue, in a database that the caller opens and closes. Any number of processes may share it. */
+export async function createSqlJobQueue(
+  database: Kysely<unknown>,
+  options: SqlQueueOptions,
+): Promise<JobQueue> {
+  // The migration below is what gives the database this table.
+  const store = new Store(database as Kysely<Tables>, options.dialect, options.name);
+  await store.migrate("relay-queue", QUEUE_MIGRATIONS);
+  return new SqlJobQueue(store, options);
+}

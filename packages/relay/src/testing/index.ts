@@ -1,0 +1,1 @@
+export { describeJobQueue, type QueueBackEnd } from "./job-queue.js";
