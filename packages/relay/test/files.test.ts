@@ -107,11 +107,11 @@ describe("sending files", () => {
     writeFileSync(join(workspace, "chart.png"), PNG);
     symlinkSync("chart.png", join(workspace, "latest.png"));
     telegram.fail("sendPhoto", { status: 400, description: "PHOTO_INVALID_DIMENSIONS" });
-    await start(async ({ actions: { sendFile } }) => {
-      await sendFile("1", "März totals.csv", { caption: "**Totals**" });
+    await start(async ({ actions }) => {
+      await actions.sendFile("1", "März totals.csv", { caption: "**Totals**" });
       writeFileSync(join(workspace, "März totals.csv"), "changed");
-      await sendFile("2", "latest.png");
-      await sendFile("3", join(workspace, "chart.png"), { caption: "c".repeat(1025) });
+      await actions.sendFile("2", "latest.png");
+      await actions.sendFile("3", join(workspace, "chart.png"), { caption: "c".repeat(1025) });
       return { reply: "done" };
     });
     telegram.say("go");

@@ -81,6 +81,18 @@ describe("turns", () => {
     expect(logs.join()).toContain("raw output");
   });
 
+  test("a cut-off turn is not given to a different driver", async () => {
+    const { telegram, start, heard, turns } = await createWorld();
+    const relay = await start(holdOrEcho);
+    telegram.say("hold");
+    await eventually(() => expect(turns).toHaveLength(1));
+    await relay.close();
+    await start(undefined, {
+      driver: { name: "other", recovers: true, run: async () => ({ reply: "ran" }) },
+    });
+    expect((await heard("")).text).toContain("was cut off");
+  });
+
   test("a full conversation refuses more, and says so", async () => {
     const { telegram, start, heard, turns } = await createWorld();
     await start(holdOrEcho, { limits: { maxWaitingJobs: 1 } });
@@ -156,12 +168,12 @@ describe("approvals", () => {
 
   test("approving a tool covers that tool in that run, and no other", async () => {
     const { telegram, start, heard } = await createWorld();
-    await start(async ({ actions: { askApproval } }) => {
-      const answers = await Promise.all([askApproval("1", call), askApproval("2", call)]);
-      answers.push(await askApproval("3", { ...call, arguments: 3 }));
-      answers.push(await askApproval("4", { ...call, run: "r2" }));
-      answers.push(await askApproval("4", { ...call, run: "r2", arguments: "other" }));
-      answers.push(await askApproval("5", { ...call, tool: "shop.delete" }));
+    await start(async ({ actions }) => {
+      const answers = await Promise.all([actions.askApproval("1", call), actions.askApproval("2", call)]);
+      answers.push(await actions.askApproval("3", { ...call, arguments: 3 }));
+      answers.push(await actions.askApproval("4", { ...call, run: "r2" }));
+      answers.push(await actions.askApproval("4", { ...call, run: "r2", arguments: "other" }));
+      answers.push(await actions.askApproval("5", { ...call, tool: "shop.delete" }));
       return { reply: `got ${answers.join()}` };
     });
     telegram.say("go");

@@ -48,7 +48,7 @@ test("a turn that its driver cannot continue is reported, and not run again", as
   await launch({ dieAt: "working" }).ended;
   launch();
   expect((await heard("was cut off")).replyTo).toBe(id);
-  expect(notes()).toEqual(["began a", "abandoned pid 1"]);
+  expect(notes()).toEqual(["began a", 'abandoned "pid 1"']);
 });
 
 test("killed with a send under way, it does not send that again", async () => {

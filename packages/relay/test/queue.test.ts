@@ -34,7 +34,9 @@ test("a worker that was silent past its lease loses the job, and cannot end it w
   const owner = (id: string) => ({ id, isDead: () => false });
   const thaw = new AbortController();
   let isFrozen = false;
-  const freezable = db.withPlugin({
+  const own = openSqlite(options.name);
+  onTestFinished(() => own.destroy());
+  const freezable = own.withPlugin({
     transformQuery: ({ node }) => node,
     async transformResult({ result }) {
       if (isFrozen) await outcome(aborted(thaw));
@@ -43,14 +45,17 @@ test("a worker that was silent past its lease loses the job, and cannot end it w
   });
   const first = await createSqlJobQueue(freezable, { ...options, owner: owner("first"), leaseMs: 200 });
   const second = await createSqlJobQueue(db, { ...options, owner: owner("second") });
-  onTestFinished(async () => void (await Promise.all([thaw.abort(), first.close(), second.close()])));
+  onTestFinished(async () => {
+    thaw.abort();
+    await Promise.all([first.close(), second.close()]);
+  });
   const seen: string[] = [];
   for (const id of ["a", "b"]) await second.enqueue({ id, conversation: "c", timeoutMs: 600_000 });
   first.work(
     async (attempt) => {
       isFrozen = true;
       seen.push(`first has ${attempt.job.id}`);
-      seen.push(`first is ${await outcome(aborted(attempt))}`);
+      seen.push(`first is ${String(await outcome(aborted(attempt)))}`);
     },
     { concurrency: 1 },
   );

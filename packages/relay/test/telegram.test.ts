@@ -141,7 +141,7 @@ describe("sending", () => {
     async (times) => {
       const { telegram, start, heard, texts } = await createWorld();
       const channel = createTelegramChannel(telegram);
-      const { send } = channel;
+      const send = channel.send.bind(channel);
       channel.send = (...args) => {
         if (times > 0) telegram.fail("sendMessage", { status: 400, description: "can't parse entities" });
         return send(...args);

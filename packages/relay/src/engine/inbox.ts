@@ -26,10 +26,11 @@ async function takeMessage(
 export function listen(context: Context, signal: AbortSignal): Promise<void> {
   const { channel } = context;
   const strangers = new Set<string>();
-  const ignore = ({ sender }: Inbound): void => {
+  const ignore = ({ sender }: Inbound, hasOwner: boolean): void => {
     if (strangers.has(sender) || strangers.size >= MAX_LOGGED_STRANGERS) return;
     strangers.add(sender);
-    context.log("info", `Ignoring ${channel.name} user ${sender}, who is not the owner.`);
+    const why = hasOwner ? "is not the owner" : "has not sent the pairing code";
+    context.log("info", `Ignoring ${channel.name} user ${sender}, who ${why}.`);
   };
 
   return context.repeat("Receiving", signal, async () => {
@@ -46,8 +47,9 @@ export function listen(context: Context, signal: AbortSignal): Promise<void> {
     await context.write(async (tx) => {
       for (const event of events) {
         const owner = await context.owner(tx);
-        if (owner === undefined && event.kind === "message") await tryPairing(context, tx, event);
-        else if (event.sender !== owner) ignore(event);
+        if (owner === undefined && event.kind === "message" && (await tryPairing(context, tx, event)))
+          continue;
+        if (event.sender !== owner) ignore(event, owner !== undefined);
         else if (!(await tx.isNew(event.id))) continue;
         else if (event.kind === "press") presses.set(event.press, await takePress(context, tx, event));
         else await takeMessage(context, tx, event, triggerLines);

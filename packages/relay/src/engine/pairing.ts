@@ -23,8 +23,8 @@ export function offerPairing(context: Context): Promise<string | undefined> {
   });
 }
 
-/** Makes the sender the owner if the message is the code. Anyone else gets no answer. */
-export async function tryPairing(context: Context, tx: Writer, message: InboundMessage): Promise<void> {
+/** Makes the sender the owner if the message is the code. Gives false if it does not count as a try. */
+export async function tryPairing(context: Context, tx: Writer, message: InboundMessage): Promise<boolean> {
   const { name } = context.channel;
   const { sender, chat, text } = message;
   const code = text
@@ -32,19 +32,22 @@ export async function tryPairing(context: Context, tx: Writer, message: InboundM
     .replace(/[\s-]/g, "")
     .toUpperCase();
   const pairing = await tx.get("pairing", name);
-  if (pairing === undefined || !/^[A-Z\d]{12}$/.test(code) || !(await tx.isNew(message.id))) return;
-
+  if (pairing === undefined || !/^[A-Z\d]{12}$/.test(code)) return false;
   const tries = pairing.wrong.filter((id) => id === sender).length;
-  const refusal = `A pairing code from ${name} user ${sender} was refused`;
-  if (tries >= TRIES_EACH || pairing.wrong.length >= TRIES_IN_ALL || Date.now() > pairing.until) {
-    context.log("warn", `${refusal}: it is too late, or too many were wrong. Restart for a new code.`);
-  } else if (digest(code) !== pairing.hash) {
+  const triesLeft = Math.min(TRIES_EACH - tries, TRIES_IN_ALL - pairing.wrong.length);
+  if (triesLeft <= 0 || !(await tx.isNew(message.id))) return false;
+
+  const isLate = Date.now() > pairing.until;
+  if (isLate || digest(code) !== pairing.hash) {
     await tx.put("pairing", name, { ...pairing, wrong: [...pairing.wrong, sender] });
-    context.log("warn", `${refusal}: it is wrong.`);
+    const advice = isLate || triesLeft === 1 ? " Restart the relay for a new code." : "";
+    const why = isLate ? "came too late" : "was wrong";
+    context.log("warn", `A pairing code from ${name} user ${sender} ${why}.${advice}`);
   } else {
     await tx.delete("pairing", name);
     await tx.put("owner", name, sender);
     await say(context, tx, chat, "Paired. From now on I listen only to you. Send a message, or /help.");
     context.log("info", `Paired with ${name} user ${sender}.`);
   }
+  return true;
 }

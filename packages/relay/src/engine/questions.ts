@@ -51,8 +51,10 @@ export async function ask(
     const file = { kind: "file", as: "document", name: "arguments.json" } as const;
     await post(context, tx, chat, file, { bytes: Buffer.from(json) });
   }
+  const name = visible(request.tool.replaceAll("\n", " "));
+  const tool = /^[\w.-]+$/.test(name) ? `\`${name}\`` : literal(name);
   const markdown = [
-    `**Approve this call?**\n${literal(visible(request.tool.replaceAll("\n", " ")))}`,
+    `**Approve this call?**\n${tool}`,
     fenced(isLong ? `${json.slice(0, 1000)}…` : json, "json"),
     isLong ? "These are only the first of its arguments. The file above has them all." : "",
     literal(visible(request.note ?? "")),

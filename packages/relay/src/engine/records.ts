@@ -19,6 +19,8 @@ export type OpenJob = {
   readonly claim?: string;
   /** How often its driver or script has been started. */
   readonly starts: number;
+  /** The driver that the relay had when it first started. No other can continue its turn. */
+  readonly driver?: string;
   readonly actions: number;
 };
 

@@ -72,9 +72,11 @@ async function perform(claim: Claim): Promise<string | undefined> {
   const workspace = resolve(context.options.workspace);
   let plan = await context.read.get("plan", id);
 
-  if (plan !== undefined && (job.starts >= MAX_STARTS || (plan.work.kind === "turn" && !driver.recovers))) {
+  const isItsDriver = plan?.work.kind === "turn" && job.driver === driver.name;
+  const canContinue = plan?.work.kind === "script" || (isItsDriver && driver.recovers);
+  if (plan !== undefined && (!canContinue || job.starts >= MAX_STARTS)) {
     try {
-      await driver.abandon?.({ id, checkpoint: await context.read.get("checkpoint", id) });
+      if (isItsDriver) await driver.abandon?.({ id, checkpoint: await context.read.get("checkpoint", id) });
     } catch (error) {
       context.log("warn", `What job ${id} left running could not be ended: ${messageOf(error)}`);
     }
@@ -89,7 +91,7 @@ async function perform(claim: Claim): Promise<string | undefined> {
   claim.attempt.signal.throwIfAborted();
   await claim.write(async (tx, current) => {
     await tx.put("plan", id, fixed);
-    await tx.put("open", id, { ...current, starts: current.starts + 1 });
+    await tx.put("open", id, { ...current, starts: current.starts + 1, driver: driver.name });
     await say(context, tx, job.chat, refusals);
   });
   return (await execute(claim, fixed, workspace)).reply;

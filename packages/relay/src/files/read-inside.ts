@@ -1,6 +1,7 @@
 import { constants } from "node:fs";
 import { type FileHandle, lstat, open, readlink, realpath } from "node:fs/promises";
 import { isAbsolute, relative, resolve, sep } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { messageOf, TypecallError } from "@typecall/core";
 import { size } from "../engine/wording.js";
 
@@ -45,8 +46,7 @@ export async function readInside(workspace: string, path: string, maxBytes: numb
     if (stats.size === 0) throw refuse("empty_file", "it is empty.");
     if (stats.size > maxBytes)
       throw refuse("file_too_big", `it is larger than ${size(maxBytes)}. Compress or split it.`);
-    const chunks: Buffer[] = await file.createReadStream({ end: stats.size - 1, autoClose: false }).toArray();
-    return Buffer.concat(chunks);
+    return await buffer(file.createReadStream({ end: stats.size - 1, autoClose: false }));
   } catch (error) {
     if (TypecallError.is(error)) throw error;
     if (codeOf(error) === "ENOENT")

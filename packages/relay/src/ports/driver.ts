@@ -74,7 +74,7 @@ export interface JobContext {
   /** What an earlier attempt last gave to `saveCheckpoint`. */
   readonly checkpoint: Json | undefined;
   /** Durable once it resolves. */
-  saveCheckpoint(checkpoint: Json): Promise<void>;
+  readonly saveCheckpoint: (checkpoint: Json) => Promise<void>;
   readonly actions: JobActions;
 }
 
@@ -86,7 +86,7 @@ export interface Turn extends JobContext {
   /** What this driver last saved in this conversation. Undefined at first, and after `/new`. */
   readonly session: Json | undefined;
   /** Durable once it resolves. Save a session's id as soon as it is known. */
-  saveSession(session: Json): Promise<void>;
+  readonly saveSession: (session: Json) => Promise<void>;
 }
 
 /** How a job ended. */

@@ -8,16 +8,18 @@ import { type SqlOptions, STORE_MIGRATIONS, type Tables } from "./tables.js";
 const TRANSACTION_LOCK = 0x72_6c_61_79;
 
 function recordsIn(store: Store<Tables>, db: Kysely<Tables>): RecordWriter {
-  const ofKind = (kind: string) =>
-    db.selectFrom("typecall_relay_records").select(["key", "value"]).where("kind", "=", kind);
+  const records = db.selectFrom("typecall_relay_records").select(["key", "value"]);
   return {
     async get(kind, key) {
-      const row = await ofKind(kind).where("key", "=", key).executeTakeFirst();
+      const row = await records.where("kind", "=", kind).where("key", "=", key).executeTakeFirst();
       return row && store.unseal<Json>(row.value, `a relay record of kind ${kind}`);
     },
     async list(kind, { prefix = "", limit } = {}) {
       // Unlike `like`, this has no wildcards and heeds case in both dialects.
-      const all = ofKind(kind).where(sql`substr(key, 1, length(${prefix}))`, "=", prefix).orderBy("seq");
+      const all = records
+        .where("kind", "=", kind)
+        .where(sql`substr(key, 1, length(${prefix}))`, "=", prefix)
+        .orderBy("seq");
       const rows = await (limit === undefined ? all : all.limit(limit)).execute();
       return rows.map(({ key, value }) => ({
         key,

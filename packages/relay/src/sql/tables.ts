@@ -1,5 +1,5 @@
 import type { Migration, Owner, SqlDialect } from "@typecall/core/sql";
-import { type ColumnType, type Generated, sql } from "kysely";
+import { type ColumnType, type Generated, type RawBuilder, sql } from "kysely";
 
 /** What the relay's store and its queue need to know about their database. */
 export interface SqlOptions {
@@ -39,7 +39,8 @@ export interface Tables {
   };
 }
 
-const serial = (dialect: SqlDialect) => sql.raw(dialect === "postgres" ? "bigserial" : "integer");
+const serial = (dialect: SqlDialect): RawBuilder<unknown> =>
+  sql.raw(dialect === "postgres" ? "bigserial" : "integer");
 
 /** The store's format, which covers the JSON in its records. Its version is the number of steps. */
 export const STORE_MIGRATIONS: readonly Migration[] = [

@@ -109,17 +109,17 @@ export function describeJobQueue(name: string, create: () => Promise<QueueBackEn
 
     test("stops the clock while a job waits, wakes it from elsewhere, and starts the clock again", async () => {
       const { open, seen } = await setUp();
-      let answer: string | undefined;
+      const answers: string[] = [];
       await open(async (attempt) => {
         seen.push("asks");
-        seen.push(await attempt.until(async () => answer));
+        seen.push(await attempt.until(async () => answers[0]));
         seen.push(await abortOf(attempt));
       });
       const other = await open();
       await other.enqueue(job("a", "c", 300));
       await eventually(() => expect(seen).toEqual(["asks"]));
       await sleep(500);
-      answer = "yes";
+      answers.push("yes");
       await other.notify("a");
       await eventually(() => expect(seen).toEqual(["asks", "yes", "timeout"]));
     });
