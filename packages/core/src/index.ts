@@ -19,6 +19,7 @@ export type {
   Diagnostic,
   PreparedScript,
   PrepareOptions,
+  ScriptEnvironment,
   ScriptModule,
   ToolScope,
   Verdict,

@@ -27,6 +27,8 @@ export interface GuestHost {
   displayImage(image: Image): void;
   displayJson(json: string): void;
   note(text: string): void;
+  /** For an engine with I/O of its own: whether some is under way that the job should wait for. */
+  isBusy?(hasReturned: boolean): boolean;
 }
 
 /** How a script ended. */

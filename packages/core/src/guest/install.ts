@@ -49,6 +49,7 @@ class Realm implements Guest {
   readonly #tools: Tools;
   readonly #context: object;
   readonly #unhandled = new Map<unknown, unknown>();
+  #jobs = 0;
   #data: ScriptContext | undefined;
   #phase: Phase = { name: "running" };
 
@@ -93,15 +94,18 @@ class Realm implements Guest {
   }
 
   start(code: string, context: ScriptContext): void {
+    const job = ++this.#jobs;
     this.#requests.reset();
+    this.#timers.reset();
     this.#races.reset();
     this.#tools.reset();
     this.#unhandled.clear();
     this.#data = context;
     this.#phase = { name: "running" };
     this.#run(code, this.#frames.nameJob(), undefined, this.#context).then(
-      (value) => this.#encode(value, new WeakMap(), true),
-      (thrown: unknown) => this.crashed(thrown),
+      // Where nothing rolls back, a job that failed may still end during a later one.
+      (value) => job === this.#jobs && this.#encode(value, new WeakMap(), true),
+      (thrown: unknown) => job === this.#jobs && this.crashed(thrown),
     );
   }
 
@@ -131,13 +135,13 @@ class Realm implements Guest {
     const phase = this.#phase;
     if (phase.name === "threw") return { status: "failed", error: this.#failure(phase.thrown, false) };
     if (phase.name === "running" || this.#requests.serving > 0) {
-      if (this.#requests.size > 0 || this.#timers.size > 0) return "waiting";
+      if (this.#requests.size > 0 || this.#timers.size > 0 || this.#host.isBusy?.(false)) return "waiting";
       return this.#unhandledFailure() ?? { status: "failed", error: { code: "stalled", message: STALLED } };
     }
     this.#timers.stopIntervals();
     if (this.#requests.size > 0) return "waiting";
     const { lost, idle } = this.#races.losers();
-    if (this.#timers.isWorthWaiting(lost)) return "waiting";
+    if (this.#timers.isWorthWaiting(lost) || this.#host.isBusy?.(true)) return "waiting";
     if (phase.isStale) {
       this.#phase = { name: "running" };
       phase.encodeAgain();

@@ -60,6 +60,7 @@ export class Requests {
   reset(): void {
     this.#pending.clear();
     this.#sites.clear();
+    this.#serving = 0;
     this.#origins = new WeakMap();
   }
 

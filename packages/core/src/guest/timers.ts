@@ -35,6 +35,12 @@ export class Timers {
     return this.#byRequest.size;
   }
 
+  /** Forgets what a failed job left pending, whose ids mean nothing in the next. */
+  reset(): void {
+    this.#byRequest.clear();
+    this.#byHandle.clear();
+  }
+
   start(kind: Timer["kind"], delay: unknown, run: () => void): Timer {
     const asked = Math.trunc(Number(delay));
     const delayMs = asked > 0 ? Math.min(asked, MAX_DELAY_MS) : 0;

@@ -25,6 +25,21 @@ export interface ScriptModule {
   readonly inputSchema: JsonObject;
 }
 
+/** Scripts run on Node, with its globals and the modules of one folder. */
+export interface ScriptEnvironment {
+  readonly kind: "node";
+  /** The folder's real path on the host. A check reads nothing outside it, and runs nothing from it. */
+  readonly root: string;
+  /** The same folder as scripts see it. */
+  readonly rootInside: string;
+  /** Where imports are resolved from: a path from the root, with forward slashes, or empty for the root. */
+  readonly cwd: string;
+  /** Paths from the root that scripts cannot see. */
+  readonly hidden: readonly string[];
+  /** Whether scripts cannot reach the folders above the root either, where Node would look for packages. */
+  readonly isConfined: boolean;
+}
+
 /** How a script is to be read. */
 export interface PrepareOptions {
   /**
@@ -32,6 +47,12 @@ export interface PrepareOptions {
    * they outlive it and can be declared again. `scope` is what the session's last good script left.
    */
   readonly session?: { readonly scope: string | undefined };
+  /**
+   * What the executor has besides the script globals. On Node, the code may call
+   * `__import(specifier, required, optional)`, which resolves to an object with those exports (`*` is the
+   * whole module) and rejects if a required one is missing, and may read `import.meta` as `__meta`.
+   */
+  readonly environment?: ScriptEnvironment;
 }
 
 /** The tools that a check may see. */

@@ -1,5 +1,6 @@
 import type { Json } from "../json.js";
 import type { Limits } from "../limits.js";
+import type { ScriptEnvironment } from "./compiler.js";
 import type { Image } from "./tool-source.js";
 
 /** On whose authority a script runs. */
@@ -143,7 +144,8 @@ export interface ExecutionError {
 export type Completion =
   /** `json` is missing when the value is `undefined`. */
   | { readonly status: "ok"; readonly json?: string; readonly snapshot?: Uint8Array }
-  | { readonly status: "failed"; readonly error: ExecutionError };
+  /** Only an executor with `holds` gives a snapshot here: what the program changed before it failed stands. */
+  | { readonly status: "failed"; readonly error: ExecutionError; readonly snapshot?: Uint8Array };
 
 /** A program that is running. */
 export interface Execution {
@@ -170,6 +172,13 @@ export interface Executor {
    * in place for an approval, and after a crash it can be reused but not resumed.
    */
   readonly replays?: boolean;
+  /** What its scripts have besides the script globals, for the compiler. It rejects if none can run. */
+  environment?(): Promise<ScriptEnvironment>;
+  /**
+   * Set when sessions live in processes, which a snapshot only names: whether that process is still there.
+   * If it is not, the session starts afresh, and its next run says so.
+   */
+  holds?(session: string, snapshot: Uint8Array): boolean;
   /** Starts a job. The listener is not called before this returns. */
   start(job: Job, listener: ExecutionListener): Execution;
   /** Stops what is running. It may be called twice. An idle executor never keeps Node alive. */

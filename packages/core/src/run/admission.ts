@@ -72,10 +72,13 @@ export async function admit(
   parts: AdmissionParts,
   options: AdmissionOptions,
 ): Promise<{ diagnostics: Diagnostic[]; admitted?: Admitted }> {
-  const { session, signal } = options;
+  const { session, environment, signal } = options;
   const oversize = sizeProblem(source, options.maxScriptBytes);
   if (oversize) return { diagnostics: [oversize] };
-  const script = await parts.compiler.prepare(source, session ? { session } : {});
+  const script = await parts.compiler.prepare(source, {
+    ...(session && { session }),
+    ...(environment && { environment }),
+  });
   if (hasError(script.diagnostics)) return { diagnostics: withExcerpts(script.diagnostics, source) };
 
   const mayCallSaved =

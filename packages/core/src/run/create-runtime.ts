@@ -141,21 +141,27 @@ class PrincipalRuntime implements Runtime {
     }).finally(() => turn?.leave());
   }
 
-  async check(source: string, options: Pick<RunOptions, "session" | "signal"> = {}): Promise<CheckResult> {
+  async check(
+    source: string,
+    options: Pick<RunOptions, "session" | "signal" | "executor"> = {},
+  ): Promise<CheckResult> {
     const parts = this.#open();
     assertScript(source, options);
-    const { session: name, signal } = options;
+    const { session: name, signal, executor = parts.executor } = options;
     try {
       const session =
         name === undefined
           ? undefined
-          : { scope: await sessionScope(parts.journal, sessionKey(name, parts.authority.principal)) };
+          : {
+              scope: await sessionScope(parts.journal, sessionKey(name, parts.authority.principal), executor),
+            };
       const { maxScriptBytes } = this.limits;
       const { diagnostics, admitted } = await admit(source, parts, {
         check: true,
         maxScriptBytes,
         signal,
         ...(session && { session }),
+        ...(executor.environment && { environment: await executor.environment() }),
       });
       return { status: admitted ? "ok" : "rejected", diagnostics };
     } catch (error) {

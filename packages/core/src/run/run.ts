@@ -127,6 +127,7 @@ export class Run {
       turn,
     };
     const session = header.session && (await Session.enter(header.session, entrant));
+    await session?.forgetIfLost(this.#executor);
     const prepareOptions = session ? { session: { scope: session.scope } } : {};
 
     if (recorded !== undefined) {
@@ -142,7 +143,14 @@ export class Run {
     }
 
     const { source, check, limits } = header;
-    const options = { ...prepareOptions, check, maxScriptBytes: limits.maxScriptBytes, signal };
+    const environment = this.#executor.environment && { environment: await this.#executor.environment() };
+    const options = {
+      ...prepareOptions,
+      ...environment,
+      check,
+      maxScriptBytes: limits.maxScriptBytes,
+      signal,
+    };
     const { diagnostics, admitted } = await admit(source, this.#parts, options);
     if (admitted === undefined) return { status: "rejected", diagnostics };
     const { script, view, scope } = admitted;
@@ -193,7 +201,10 @@ export class Run {
         return { status: "failed", error: hostFailure(ending.reason) };
       case "failed": {
         const scene = { source: header.source, script, view, ledger: this.#ledger, evidence: this.#evidence };
-        return { status: "failed", error: scriptFailure(ending.error, scene) };
+        // The script stopped somewhere, so no variable's type is known any more.
+        const records =
+          ending.snapshot && session?.advance(script?.scope ?? null, this.#executor, ending.snapshot);
+        return { status: "failed", error: scriptFailure(ending.error, scene), ...(records && { records }) };
       }
     }
   }

@@ -27,7 +27,7 @@ export interface Runtime {
   /** Checks a script and runs it. Whatever goes wrong is in the result; only invalid options throw. */
   run(source: string, options?: RunOptions): Promise<RunResult>;
   /** Checks a script, with a session's variables if one is named, and makes no call. */
-  check(source: string, options?: Pick<RunOptions, "session" | "signal">): Promise<CheckResult>;
+  check(source: string, options?: Pick<RunOptions, "session" | "signal" | "executor">): Promise<CheckResult>;
   /**
    * Continues a run whose process died, or a paused one, by replaying it; a finished run gives its result.
    * It approves nothing: without a decision or an approver, a paused run stays paused.

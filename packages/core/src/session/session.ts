@@ -27,8 +27,21 @@ function recordOf(value: Json | undefined): SessionRecord {
   return { head: field("head"), active: field("active"), scope: field("scope") };
 }
 
-/** The types that a session's last good script left. */
-export async function sessionScope(journal: Journal, key: string): Promise<string | undefined> {
+/** Whether the session lived in a process of this kind of executor, which is gone. */
+async function isLost(journal: Journal, key: string, executor: Executor): Promise<boolean> {
+  if (executor.holds === undefined) return false;
+  const stored = await journal.getRecord({ kind: "session-snapshot", key });
+  if (!isJsonObject(stored?.value) || stored.value.engine !== executor.engine) return false;
+  return stored.bytes === undefined || !executor.holds(key, stored.bytes);
+}
+
+/** The types of the variables that a session has on this executor. */
+export async function sessionScope(
+  journal: Journal,
+  key: string,
+  executor: Executor,
+): Promise<string | undefined> {
+  if (await isLost(journal, key, executor)) return undefined;
   return recordOf((await journal.getRecord({ kind: "session", key }))?.value).scope ?? undefined;
 }
 
@@ -47,9 +60,9 @@ export interface Entrant {
 /** A session, held by one run. */
 export class Session {
   /** The last run that succeeded in it. */
-  readonly head: string | null;
+  head: string | null;
   /** The types that it left, for the compiler. */
-  readonly scope: string | undefined;
+  scope: string | undefined;
   readonly #name: string;
   readonly #key: string;
   readonly #entrant: Entrant;
@@ -102,6 +115,19 @@ export class Session {
     throw new TypecallError(
       "session_busy",
       `The session "${name}" was still running earlier scripts after ${header.limits.timeoutMs} ms. Try again, or use another session.`,
+    );
+  }
+
+  /** Starts the session afresh if the process that held its variables is gone, and says so this once. */
+  async forgetIfLost(executor: Executor): Promise<void> {
+    const { header, journal, recorder, evidence } = this.#entrant;
+    if (this.head === null || !(await isLost(journal, this.#key, executor))) return;
+    const value: SessionRecord = { head: null, active: header.id, scope: null };
+    await recorder.change({ kind: "session", key: this.#key, value });
+    this.head = null;
+    this.scope = undefined;
+    evidence.note(
+      `The session "${this.#name}" lost its variables and imports, because its Node process has ended. It starts afresh with this script: declare again what you need. Files and finished calls stand.`,
     );
   }
 
