@@ -124,8 +124,13 @@ export function createCompiler({
   const queue = new Queue(limit("timeoutMs", timeoutMs), limit("maxQueued", maxQueued));
   return {
     version: readVersion(),
-    async prepare(source, { session } = {}) {
-      const script = { id: ++lastId, source, session: typeof source === "string" ? session : undefined };
+    async prepare(source, { session, environment } = {}) {
+      const script = {
+        id: ++lastId,
+        source,
+        session: typeof source === "string" ? session : undefined,
+        ...(environment && { environment }),
+      };
       try {
         return present(queue, script, await queue.send({ kind: "prepare", script }));
       } catch (error) {

@@ -21,6 +21,22 @@ export const GLOBALS: ReadonlySet<string> = words(`
   BigInt64Array BigUint64Array Float16Array Float32Array Float64Array
 `);
 
+/** The globals of which Node's have more members than the sandbox's. */
+export const WIDER_ON_NODE: ReadonlySet<string> = words("crypto performance URL AbortSignal DOMException");
+
+/** The names that a script has on Node and not in the sandbox, in any release from 20 on. */
+export const NODE_GLOBALS: ReadonlySet<string> = words(`
+  require __dirname __filename process Buffer global setImmediate clearImmediate Atomics WebAssembly
+  fetch Request Response Headers FormData Blob File WebSocket EventSource URLPattern navigator Navigator Temporal
+  Event EventTarget CustomEvent CloseEvent ErrorEvent MessageEvent MessageChannel MessagePort BroadcastChannel
+  Crypto CryptoKey SubtleCrypto Performance PerformanceEntry PerformanceMark PerformanceMeasure
+  PerformanceObserver PerformanceObserverEntryList PerformanceResourceTiming
+  ReadableStream ReadableStreamBYOBReader ReadableStreamBYOBRequest ReadableStreamDefaultController
+  ReadableStreamDefaultReader ReadableByteStreamController WritableStream WritableStreamDefaultController
+  WritableStreamDefaultWriter TransformStream TransformStreamDefaultController ByteLengthQueuingStrategy
+  CountQueuingStrategy CompressionStream DecompressionStream TextDecoderStream TextEncoderStream
+`);
+
 const NETWORK = "A script reaches the network only through tools; find one with `search`.";
 const FILES = "A script reaches files only through tools; find one with `search`.";
 const COMMANDS = "A script runs commands only through tools; find one with `search`.";

@@ -4,11 +4,14 @@ import { Flow } from "../flow/flow.js";
 import { mentionsOf } from "../flow/mentions.js";
 import { readScope } from "../flow/read-scope.js";
 import { writeScope } from "../flow/write-scope.js";
+import { isForeign } from "../syntax/loads.js";
 import type { Program } from "../syntax/program.js";
 import { declareTools } from "../typescript/declarations.js";
+import type { NodeChecker } from "../typescript/node-checker.js";
 import type { MissingMember, TypeChecker } from "../typescript/type-checker.js";
 import { checkArguments } from "./arguments.js";
 import { clip, Findings } from "./findings.js";
+import { checkModules } from "./modules.js";
 import { Pool } from "./pool.js";
 import { checkReads, type Question } from "./reads.js";
 import { checkUses } from "./uses.js";
@@ -20,10 +23,14 @@ export interface CheckInput {
   readonly session: { readonly scope?: string | undefined } | undefined;
   readonly inputSchema: ScriptModule["inputSchema"] | undefined;
   readonly checker: TypeChecker;
+  readonly nodeChecker: NodeChecker;
 }
 
 /** Checks a program that has no syntax errors. */
-export function check(program: Program, { scope, session, inputSchema, checker }: CheckInput): Verdict {
+export function check(
+  program: Program,
+  { scope, session, inputSchema, checker, nodeChecker }: CheckInput,
+): Verdict {
   const pool = new Pool(scope);
   const findings = new Findings();
   const flow = new Flow(program, {
@@ -38,7 +45,9 @@ export function check(program: Program, { scope, session, inputSchema, checker }
     const open = checkReads(subject);
     checkArguments(subject);
     checkUses(subject);
-    return open;
+    if (program.environment === undefined) return open;
+    checkModules(subject, program.environment, nodeChecker);
+    return open.filter(({ read }) => !isForeign(read.node, file.unit));
   });
   if (questions.length > 0) {
     const code = emit(program, "check");

@@ -44,7 +44,7 @@ function destinationOf({ node }: Read): Node | undefined {
 }
 
 /** How the script guards a read. `compared` is the weakest: it holds only in a condition or via a variable. */
-function guardOf({ file }: Subject, read: Read): Role | undefined {
+export function guardOf({ file }: Subject, read: Read): Role | undefined {
   const { node, name } = read;
   const { parent } = outermost(node);
   if (node.type === "Property" && node.value.type === "AssignmentPattern") return "optional";

@@ -1,6 +1,7 @@
+import { isBuiltin } from "node:module";
 import { nearestName } from "@typecall/core";
 import { roleOf } from "../flow/guards.js";
-import { adviceOnModule, GLOBALS, substituteFor } from "../globals.js";
+import { adviceOnModule, GLOBALS, NODE_GLOBALS, substituteFor } from "../globals.js";
 import type { Binding, Identifier } from "../syntax/names.js";
 import { keyName, type Node, outermost, ownerOf } from "../syntax/tree.js";
 import { suggestion } from "./findings.js";
@@ -26,7 +27,7 @@ export function checkVariables(subject: Subject, entry: Node | undefined): void 
     else if (kind === "const" || kind === "let" || kind === "class") checkOrder(subject, binding);
   }
   for (const node of file.unit.source.nodes) {
-    if (node.type !== "ImportExpression") continue;
+    if (node.type !== "ImportExpression" || flow.isOnNode) continue;
     findings.add(
       file,
       node,
@@ -48,6 +49,7 @@ function checkFree(subject: Subject, { name, references, writes }: Binding, entr
   const { flow, file, findings } = subject;
   const isKnown = GLOBALS.has(name) || flow.addedGlobals.has(name) || flow.inherited?.variables.has(name);
   if (isKnown || flow.hasOpenNames || name === "arguments" || writes.some(creates)) return;
+  if (flow.isOnNode && NODE_GLOBALS.has(name)) return;
   const isTypeofOperand = (node: Node): boolean =>
     outermost(node).parent?.type === "UnaryExpression" && roleOf(node) === "probed";
   if (
@@ -77,11 +79,17 @@ function describeFree({ flow, file, pool }: Subject, node: Identifier): string {
   if (declared.includes(name))
     return `${start} It is declared in another block or function; declare it outside both.`;
   if (server !== undefined) return `${start} Did you mean \`${pool.path({ server })}\`?`;
+  if (flow.isOnNode && name !== "module" && isBuiltin(name))
+    return `${start} Import it: \`import ${name} from "node:${name}"\`.`;
+  if (flow.isOnNode && /^(?:axios|(?:read|write)File(?:Sync)?|exec(?:Sync)?|spawn)$/.test(name))
+    return `${start} Import it from its module, or declare it first.`;
   const substitute = substituteFor(name);
   if (substitute !== undefined) return `${start} ${substitute}`;
   const unreached = flow.inherited?.unreached.flatMap(({ names }) => names) ?? [];
   const variables = [...declared, ...(flow.inherited?.variables.keys() ?? []), ...unreached];
-  const globals = [...GLOBALS].filter((each) => Math.abs(each.length - name.length) <= 2);
+  const globals = [...GLOBALS, ...(flow.isOnNode ? NODE_GLOBALS : [])].filter(
+    (each) => Math.abs(each.length - name.length) <= 2,
+  );
   const nearest = suggestion(name, nearestName(name, variables) === undefined ? globals : variables);
   const isCalled = parent?.type === "CallExpression" && parent.callee === node;
   return (

@@ -4,6 +4,7 @@ import { type Export, importOf, type Program, type Unit } from "../syntax/progra
 import { isTypeOnly, type Node } from "../syntax/tree.js";
 import { Edits, quote } from "./edits.js";
 import { eraseTypes } from "./erase.js";
+import { lowerImports } from "./imports.js";
 import { hoistToGlobal } from "./session.js";
 
 /** The lines of the code that hold one file, in the file's own order. */
@@ -22,8 +23,9 @@ export interface Code {
 }
 
 /** Removes `import` and `export`. The value of `export default …` goes to `__default`. */
-function eraseModuleSyntax({ source }: Unit, edits: Edits): void {
+function eraseModuleSyntax({ source }: Unit, edits: Edits, keepsImports: boolean): void {
   for (const statement of source.body) {
+    if (keepsImports && statement.type === "ImportDeclaration") continue;
     if (!/^(?:Import|Export)/.test(statement.type) || isTypeOnly(statement)) continue;
     const declaration = declarationIn(statement);
     const isNamed =
@@ -82,7 +84,7 @@ function linkUnit(unit: Unit, units: readonly Unit[], edits: Edits): string {
 }
 
 /** Writes a program as one expression: an async function of `(input, context)`. */
-export function emit({ units, ending }: Program, purpose: "run" | "session" | "check"): Code {
+export function emit({ units, ending, environment }: Program, purpose: "run" | "session" | "check"): Code {
   const inSession = purpose === "session";
   // A closure that outlives its script must see the global `context`, and TypeScript knows its type.
   let text = purpose === "run" ? "(async(__input,context)=>{" : "(async(__input)=>{";
@@ -92,11 +94,12 @@ export function emit({ units, ending }: Program, purpose: "run" | "session" | "c
   let firstLine = 1;
   for (const unit of units) {
     const edits = new Edits(unit.source);
-    eraseModuleSyntax(unit, edits);
+    eraseModuleSyntax(unit, edits, environment !== undefined);
     let tail = "})";
     if (ending === undefined) text += `__starts.push(async function*(){${linkUnit(unit, units, edits)}yield;`;
     else {
       text += `return(async()=>{${inSession ? hoistToGlobal(unit, edits) : ""}`;
+      if (environment !== undefined) text += lowerImports(unit, edits, inSession);
       tail = `${endScript(ending, edits)}})()`;
     }
     eraseTypes(unit, edits, inSession);

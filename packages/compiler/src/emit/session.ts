@@ -3,6 +3,11 @@ import type { Unit } from "../syntax/program.js";
 import { isTypeOnly, type Node, type NodeOf, targetsOf } from "../syntax/tree.js";
 import { type Edits, quote } from "./edits.js";
 
+/** Creates a session's variable, unless an earlier script has. The Node executor looks for this form. */
+export function declareGlobal(name: string): string {
+  return `if(!(${quote(name)} in globalThis))globalThis.${name}=void 0;`;
+}
+
 /**
  * Turns top-level declarations into assignments to the global object, and gives the code that must run
  * first: it creates the variables and hoists the functions.
@@ -12,9 +17,7 @@ export function hoistToGlobal({ source, names }: Unit, edits: Edits): string {
   const variables = [...names.topLevel.values()].filter(
     ({ isTopLevel, kind }) => isTopLevel && kind !== "import",
   );
-  let prologue = variables
-    .map(({ name }) => `if(!(${quote(name)} in globalThis))globalThis.${name}=void 0;`)
-    .join("");
+  let prologue = variables.map(({ name }) => declareGlobal(name)).join("");
   for (const node of source.nodes) {
     if (node.type !== "VariableDeclaration" || isTypeOnly(node) || node.kind.endsWith("using")) continue;
     if (node.declarations.some(({ id }) => targetsOf(id).some(isTopLevel))) assignInstead(node, edits);

@@ -1,6 +1,7 @@
 import type { ScriptModule } from "@typecall/core";
 import { globalAskedFor } from "../emit/code.js";
-import { GLOBALS } from "../globals.js";
+import { GLOBALS, WIDER_ON_NODE } from "../globals.js";
+import { isLoadedForEffect, loadsOf } from "../syntax/loads.js";
 import type { Binding } from "../syntax/names.js";
 import { type Export, importOf, type Program, type Unit } from "../syntax/program.js";
 import { dottedName, keyName, type Node, outermost } from "../syntax/tree.js";
@@ -92,13 +93,20 @@ export class Flow implements World {
   isOpaque = false;
   /** Names that the script reads through `globalThis`, where a session keeps its variables. */
   readonly #readGlobals = new Set<string>();
+  /** The script runs on Node, with its globals and modules. */
+  readonly isOnNode: boolean;
   readonly #variables = new Map<Binding | Node, Cell>();
 
-  constructor({ units, ending }: Program, { tools, inputSchema, inherit }: FlowOptions = {}) {
+  constructor({ units, ending, environment }: Program, { tools, inputSchema, inherit }: FlowOptions = {}) {
     const { heap } = this;
     this.tools = tools;
+    this.isOnNode = environment !== undefined;
     this.files = units.map((unit) => ({ unit, guards: new Guards(unit), cells: new Map(), reads: [] }));
     for (const unit of units) this.#findAddedGlobals(unit);
+    // A module that is loaded for its effect alone may add any global, and any member to a built-in.
+    if (this.isOnNode && units.some((unit) => loadsOf(unit).some(isLoadedForEffect)))
+      this.hasOpenNames = heap.patchesBuiltIns = true;
+    this.hasOpenNames ||= this.isOnNode && units.some(({ names }) => names.free.has("global"));
     this.inherited = inherit?.(heap, this.#reach(units));
     this.hasOpenNames ||= this.inherited?.isOpen ?? false;
     for (const name of this.#readGlobals) {
@@ -136,6 +144,7 @@ export class Flow implements World {
     if (name === "tools") return this.heap.toolPath({ kind: "tools" });
     if (name === "undefined") return UNDEFINED;
     if (name === "NaN" || name === "Infinity") return NUMBER;
+    if (this.isOnNode && WIDER_ON_NODE.has(name)) return UNKNOWN;
     return GLOBALS.has(name) ? this.heap.native(name) : UNKNOWN;
   }
 
@@ -159,6 +168,7 @@ export class Flow implements World {
     const { name, kind, references, declaration } = binding;
     const origin = kind === "import" ? importOf(binding, unit) : undefined;
     if (origin !== undefined) this.#exported(origin.from, origin.name).into(this.variable(binding));
+    else if (kind === "import" && this.isOnNode) this.variable(binding).add(UNKNOWN);
     if (kind !== "free" && !binding.isTopLevel) return;
     const cell = this.variable(binding);
     const earlier = this.inherited?.variables.get(name)?.cell;

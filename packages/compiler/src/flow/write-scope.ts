@@ -23,7 +23,7 @@ function liveVariables(flow: Flow): Map<string, Variable> {
     variables.set(name, { cell: flow.heap.cell(UNKNOWN), isConstant: false });
   for (const binding of flow.files[0]?.unit.names.all ?? []) {
     const isImplicit = binding.kind === "free" && binding.writes.length > 0;
-    if (!isImplicit && (!binding.isTopLevel || binding.kind === "import")) continue;
+    if (!isImplicit && (!binding.isTopLevel || (binding.kind === "import" && !flow.isOnNode))) continue;
     variables.set(binding.name, { cell: flow.variable(binding), isConstant: binding.kind === "const" });
   }
   return variables;

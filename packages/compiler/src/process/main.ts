@@ -46,5 +46,6 @@ process.on("message", (request: Request) => {
 process.on("disconnect", () => {
   clearTimeout(warming);
   service.checker.close();
+  service.nodeChecker.close();
 });
 send("ready");

@@ -1,4 +1,4 @@
-import type { Diagnostic, ScriptModule, Tool, ToolName, Verdict } from "@typecall/core";
+import type { Diagnostic, ScriptEnvironment, ScriptModule, Tool, ToolName, Verdict } from "@typecall/core";
 import type { Segment } from "../emit/code.js";
 
 /** A script, and how to read it. The same `id` always stands for the same script. */
@@ -6,6 +6,7 @@ export interface Script {
   readonly id: number;
   readonly source: string | ScriptModule;
   readonly session: { readonly scope?: string | undefined } | undefined;
+  readonly environment?: ScriptEnvironment;
 }
 
 /** What the compiler's process is asked. It answers one request at a time. */

@@ -14,6 +14,7 @@ import {
   readScript,
   relativeSpecifiers,
 } from "../syntax/program.js";
+import { NodeChecker } from "../typescript/node-checker.js";
 import { TypeChecker } from "../typescript/type-checker.js";
 import {
   type Prepared,
@@ -30,6 +31,7 @@ const MAX_KEPT_TOOLS = 8000;
 /** Answers the requests of one compiler. */
 export class Service {
   readonly checker: TypeChecker = new TypeChecker();
+  readonly nodeChecker: NodeChecker = new NodeChecker();
   readonly #programs = new Map<number, Program>();
   /** Least recently used first. */
   readonly #lists = new Map<number, readonly Tool[]>();
@@ -51,10 +53,12 @@ export class Service {
     }
   }
 
-  #read({ id, source, session }: Script): Program {
+  #read({ id, source, session, environment }: Script): Program {
     const program =
       this.#programs.get(id) ??
-      (typeof source === "string" ? readScript(source, session !== undefined) : readModule(source));
+      (typeof source === "string"
+        ? readScript(source, session !== undefined, environment)
+        : readModule(source));
     this.#programs.set(id, program);
     for (const old of this.#programs.keys())
       if (this.#programs.size > MAX_KEPT_PROGRAMS) this.#programs.delete(old);
@@ -107,6 +111,7 @@ export class Service {
       session: script.session,
       inputSchema,
       checker: this.checker,
+      nodeChecker: this.nodeChecker,
     });
   }
 }

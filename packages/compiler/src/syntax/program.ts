@@ -1,5 +1,11 @@
 import { posix } from "node:path";
-import { type Diagnostic, messageOf, nearestName, type ScriptModule } from "@typecall/core";
+import {
+  type Diagnostic,
+  messageOf,
+  nearestName,
+  type ScriptEnvironment,
+  type ScriptModule,
+} from "@typecall/core";
 import { adviceOnModule } from "../globals.js";
 import { declarationIn, type Ending, findEnding } from "./ending.js";
 import { type Binding, Names } from "./names.js";
@@ -26,11 +32,14 @@ export interface Program {
   /** Missing for a module. */
   readonly ending: Ending | undefined;
   readonly errors: readonly Diagnostic[];
+  /** Set for a script that runs on Node. */
+  readonly environment?: ScriptEnvironment;
 }
 
 const EXTENSIONS = [".ts", ".js", ".mts", ".mjs", ".json", "/index.ts", "/index.js"];
 
-function isRelative(specifier: string): boolean {
+/** Whether a specifier counts from the file that holds it. */
+export function isRelative(specifier: string): boolean {
   return /^\.\.?(?:\/|$)/.test(specifier);
 }
 
@@ -47,7 +56,7 @@ function specifierOf(statement: Node): string | undefined {
     : undefined;
 }
 
-function readUnit(text: string, file?: string): Unit {
+function readUnit(text: string, file?: string, isOnNode = false): Unit {
   let source: Source;
   if (file?.endsWith(".json")) {
     source = new Source(`export default ${text.replace(/^\uFEFF/, "")}`, file);
@@ -59,7 +68,7 @@ function readUnit(text: string, file?: string): Unit {
   } else source = new Source(text, file);
   const unit: Unit = { source, names: new Names(source), imports: new Map(), exports: new Map() };
   for (const node of source.nodes) {
-    const fault = unsupported(node);
+    const fault = isOnNode && node.type === "MetaProperty" ? undefined : unsupported(node);
     if (fault !== undefined) source.fail(node.start, fault);
   }
   return unit;
@@ -101,18 +110,18 @@ export function relativeSpecifiers(text: string, file: string): string[] {
 }
 
 /** Whether an import gives nothing that the code uses. TypeScript drops those, as they may be types. */
-function isUnused(statement: Node, names: Names): boolean {
+export function isUnused(statement: Node, names: Names): boolean {
   if (isTypeOnly(statement)) return true;
   if (statement.type !== "ImportDeclaration" || statement.specifiers.length === 0) return false;
   return statement.specifiers.every(({ local }) => names.of(local)?.references.length === 0);
 }
 
 /** Reads a script. */
-export function readScript(text: string, inSession: boolean): Program {
-  const unit = readUnit(text);
+export function readScript(text: string, inSession: boolean, environment?: ScriptEnvironment): Program {
+  const unit = readUnit(text, undefined, environment !== undefined);
   const { source, names } = unit;
   for (const statement of source.body) {
-    const specifier = specifierOf(statement);
+    const specifier = environment === undefined ? specifierOf(statement) : undefined;
     if (specifier !== undefined && !isUnused(statement, names))
       source.fail(statement.start, adviceOnModule(specifier));
   }
@@ -122,7 +131,12 @@ export function readScript(text: string, inSession: boolean): Program {
       "The script is empty. Send TypeScript or JavaScript, such as `return await tools.server.tool({})`.",
     );
   }
-  return { units: [unit], ending: findEnding(source, names, inSession), errors: source.errors };
+  return {
+    units: [unit],
+    ending: findEnding(source, names, inSession),
+    errors: source.errors,
+    ...(environment && { environment }),
+  };
 }
 
 function collectExports(unit: Unit): void {

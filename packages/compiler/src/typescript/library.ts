@@ -7,7 +7,7 @@ import { declareGlobals } from "./declarations.js";
 const WANTED = /^lib\.(?:es5|es20\d\d\.(?!full)\w[\w.]*|esnext\.(?:disposable|intl|iterator))\.d\.ts$/;
 
 /** The files that every check shares. Comments are dropped, since each snapshot holds the text. */
-export function libraryFiles(): [path: string, text: string][] {
+export function libraryFiles(globals: string = declareGlobals()): [path: string, text: string][] {
   const typescript = createRequire(import.meta.url).resolve("typescript/package.json");
   const platform = `@typescript/typescript-${process.platform}-${process.arch}/package.json`;
   const folder = join(dirname(createRequire(typescript).resolve(platform)), "lib");
@@ -17,6 +17,6 @@ export function libraryFiles(): [path: string, text: string][] {
     .map((name) => readFileSync(join(folder, name), "utf8").replace(/\/\*[\s\S]*?\*\/|^\/\/\/.*/gm, ""));
   // One file is cheaper than many, but a library that is a module has to stay apart.
   const isModule = (text: string): boolean => /^export \{\}/m.test(text);
-  const shared = [...texts.filter((text) => !isModule(text)), declareGlobals()].join("\n");
+  const shared = [...texts.filter((text) => !isModule(text)), globals].join("\n");
   return [shared, ...texts.filter(isModule)].map((text, index) => [`/lib${index}.d.ts`, text]);
 }

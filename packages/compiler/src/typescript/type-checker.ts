@@ -17,8 +17,19 @@ export interface MissingMember {
 }
 
 /** The API refuses half a surrogate pair. Its stand-in has the same length, so offsets hold. */
-function wellFormed(text: string): string {
+export function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, "\uFFFD");
+}
+
+/** The member that a finding misses, if it is such a finding and its type says anything. */
+export function missingMemberIn({ code, text }: Diagnostic): MissingMember | undefined {
+  // The API gives a finding's details only as text, in English unless it is asked otherwise.
+  const [, name = "", type, nearest] =
+    /^Property '(.*?)' does not exist on type '(.*?)'\.(?: Did you mean .*?'(.*)'.*)?$/m.exec(text) ?? [];
+  if (!MISSING_MEMBER.has(code) || type === undefined) return undefined;
+  return /^(?:unknown|never|object|\{\}|Typecall\w*Tools?\b.*)$/.test(type)
+    ? undefined
+    : { name, type, nearest };
 }
 
 /** TypeScript's native checker, kept warm. Its methods block, and throw if its process has died. */
@@ -79,17 +90,9 @@ export class TypeChecker {
   /** The members that a script reads and TypeScript does not find, by the offset of their names. */
   missingMembers(script: string, declarations: string): Map<number, MissingMember> {
     const missing = new Map<number, MissingMember>();
-    for (const { code, pos, text } of this.diagnose(script, declarations)) {
-      // The API gives a finding's details only as text, in English unless it is asked otherwise.
-      const [, name = "", type, nearest] =
-        /^Property '(.*?)' does not exist on type '(.*?)'\.(?: Did you mean .*?'(.*)'.*)?$/m.exec(text) ?? [];
-      if (
-        !MISSING_MEMBER.has(code) ||
-        type === undefined ||
-        /^(?:unknown|never|object|\{\}|Typecall\w*Tools?\b.*)$/.test(type)
-      )
-        continue;
-      missing.set(pos, { name, type, nearest });
+    for (const diagnostic of this.diagnose(script, declarations)) {
+      const member = missingMemberIn(diagnostic);
+      if (member !== undefined) missing.set(diagnostic.pos, member);
     }
     return missing;
   }
