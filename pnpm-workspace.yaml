@@ -7,6 +7,8 @@ savePrefix: ""
 # Its binary comes as an optional dependency, so its install script is not needed.
 ignoredBuiltDependencies:
   - esbuild
+  # Its script only prints a banner.
+  - core-js
 
 overrides:
   # knip's default release of this needs Node 22.

@@ -12,10 +12,10 @@ import type { TypeScriptCompiler } from "@typecall/compiler";
 
 import { type Compiler, createRuntime, type Journal } from "@typecall/core";
 
-import { createWorkerExecutor } from "@typecall/executor-worker";
 import { type Host, statePaths } from "./config/host.js";
 import type { Settings } from "./config/load.js";
-import { lazyCompiler, lazyExecutor, lazyJournal } from "./lazy.js";
+import { createExecutors } from "./executors.js";
+import { lazyCompiler, lazyJournal } from "./lazy.js";
 import type { Typecall, TypecallOptions } from "./typecall.js";
 import { type WorkspacePart, workspacePart } from "./workspace.js";
 
@@ -61,10 +61,11 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
     ...(roots && { roots }),
   });
   const compiler = lazyCompiler(async () => (await import("@typecall/compiler")).createCompiler());
-  const executor = lazyExecutor(() => createWorkerExecutor());
   const journal = options.journal ?? lazyJournal(() => openJournal(settings, host));
   const store = shapeStore(journal);
   const workspace = workspacePart(settings, host);
+  const { executor = "quickjs" } = settings.config.workspace ?? {};
+  const executors = createExecutors(workspace, executor);
   const runtime = createRuntime({
     tools,
     sources: [
@@ -72,7 +73,7 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
       ...(workspace ? [workspace.source] : []),
     ],
     compiler,
-    executor,
+    executor: executors.usual,
     journal,
     limits: settings.limits,
     policy: settings.policy,
@@ -86,9 +87,14 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
     runtime,
     warnings: settings.warnings,
     catalogTokens: settings.catalog.tokens,
-    run: (source, runOptions) => runtime.run(source, runOptions),
-    check: (source, checkOptions) => runtime.check(source, checkOptions),
-    resume: (run, resumeOptions) => runtime.resume(run, resumeOptions),
+    executor,
+    node: executors.node,
+    run: async (source, given) =>
+      runtime.run(source, { ...given, executor: executors.choose(given?.executor) }),
+    check: async (source, given) =>
+      runtime.check(source, { ...given, executor: executors.choose(given?.executor) }),
+    resume: async (run, given) =>
+      runtime.resume(run, { ...given, executor: executors.choose(given?.executor) }),
     async search(query, { limit, offset, signal } = {}) {
       const listed = await runtime.tools({ signal });
       const page = await searchTools(listed.tools, query, { limit, offset, signal, embed });
@@ -98,16 +104,12 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
       const listed = await runtime.tools({ signal });
       return { ...renderCatalog(listed.tools, { tokens, maxChars }), missing: listed.missing };
     },
-    close: () => runtime.close(),
+    close: () => runtime.close().finally(() => executors.close()),
   };
 
   function warm(): void {
     // A part that cannot start fails again, and is reported, when a script needs it.
-    void Promise.allSettled([
-      compiler.load(),
-      journal.listRecords("script"),
-      (async () => executor.load())(),
-    ]);
+    void Promise.allSettled([compiler.load(), journal.listRecords("script"), executors.warm()]);
   }
   return { typecall, settings, host, pool, compiler, journal, workspace, warm };
 }

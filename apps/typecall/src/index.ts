@@ -10,4 +10,4 @@ export type { WorkspaceConfig } from "./config/workspace-schema.js";
 export type { ToolkitReply } from "./gateway/calls.js";
 export type { ToolkitDefinition } from "./gateway/definitions.js";
 export { openTypecall } from "./open.js";
-export type { Typecall, TypecallOptions } from "./typecall.js";
+export type { ExecutorChoice, NodeProcesses, Typecall, TypecallOptions, WithExecutor } from "./typecall.js";

@@ -1,5 +1,17 @@
 import type { Budget, Catalog, Embed, SearchOptions, SearchPage } from "@typecall/catalog";
-import type { FunctionTool, Journal, Runtime, ToolPool, ToolSource } from "@typecall/core";
+import type {
+  CheckResult,
+  Executor,
+  FunctionTool,
+  Journal,
+  ResumeOptions,
+  RunOptions,
+  RunResult,
+  Runtime,
+  ToolPool,
+  ToolSource,
+} from "@typecall/core";
+import type { NodeExecutor } from "@typecall/workspace-executor";
 import type { HostOptions } from "./config/host.js";
 
 /** What `openTypecall` takes besides the config. */
@@ -14,8 +26,26 @@ export interface TypecallOptions extends HostOptions {
   readonly embed?: Embed | undefined;
 }
 
+/** Where a script runs: in the sandbox, on Node inside the config's workspace, or on an executor of the caller's. */
+export type ExecutorChoice = "quickjs" | "node" | Executor;
+
+/** A runtime's options, with the executor by name too. It defaults to the config's. */
+export type WithExecutor<Options> = Omit<Options, "executor"> & {
+  readonly executor?: ExecutorChoice | undefined;
+};
+
+/** Lists and stops the processes of the Node executor. */
+export type NodeProcesses = Pick<NodeExecutor, "instances" | "stop">;
+
 /** Scripts over the servers of one config. Each server, the checker and the store start when first needed. */
-export interface Typecall extends Pick<Runtime, "run" | "check" | "resume"> {
+export interface Typecall {
+  /** As in {@link Typecall.runtime}. It rejects with `invalid_options` for `node` without a workspace. */
+  run(source: string, options?: WithExecutor<RunOptions>): Promise<RunResult>;
+  check(source: string, options?: WithExecutor<Pick<RunOptions, "session" | "signal">>): Promise<CheckResult>;
+  resume(run: string, options?: WithExecutor<ResumeOptions>): Promise<RunResult>;
+  /** Where scripts run unless a call says otherwise. */
+  readonly executor: "quickjs" | "node";
+  readonly node: NodeProcesses;
   /** History, decisions and saved scripts. */
   readonly runtime: Runtime;
   /** What was skipped while the config was read, such as an import that does not parse. */

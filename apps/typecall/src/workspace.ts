@@ -55,7 +55,7 @@ function valueFiles(config: string, folders: readonly string[]): string[] {
 
 function optionsOf(settings: Settings, host: Host, root: string): WorkspaceOptions {
   const { config, file, folder, store, servers } = settings;
-  const { protect = [], readOnlyPaths = [], ...rest } = config.workspace ?? {};
+  const { executor: _executor, protect = [], readOnlyPaths = [], ...rest } = config.workspace ?? {};
   const fromConfig = (path: string): string => resolvePath(path, folder, host.userHome);
   const configs = [...new Set([file ?? [], Object.values(servers.files)].flat())];
   const obeyed = [
@@ -86,6 +86,9 @@ function cautionsOf(settings: Settings, host: Host, root: string): string[] {
   const names = new Set(serverFiles(settings, host, root).map(({ name }) => name));
   return [
     isUnconfined && 'workspace.isolation is "none": commands run with all of your rights and your network.',
+    isUnconfined &&
+      settings.config.workspace?.executor === "node" &&
+      'So do scripts, because workspace.executor is "node".',
     isWithin(root, fileURLToPath(import.meta.url)) &&
       "Typecall is installed within the workspace, where commands can change it. Install it elsewhere.",
     ...Array.from(

@@ -1,7 +1,7 @@
 import { type AnnounceOptions, announceCatalog } from "@typecall/catalog";
 import { type Attendance, type ReplyAdvice, type RunOptions, TypecallError } from "@typecall/core";
 import { Calls, type ToolkitReply } from "../gateway/calls.js";
-import { DEFINITIONS, INSTRUCTIONS, type ToolkitDefinition } from "../gateway/definitions.js";
+import { DEFINITIONS, instructionsFor, type ToolkitDefinition } from "../gateway/definitions.js";
 import { within } from "../gateway/waiting.js";
 import type { Typecall } from "../typecall.js";
 
@@ -45,7 +45,7 @@ export function createToolkit(typecall: Typecall, { waitMs, advice }: ToolkitOpt
   const calls = new Calls(typecall, advice);
   return {
     definitions: structuredClone(DEFINITIONS),
-    instructions: INSTRUCTIONS,
+    instructions: instructionsFor(typecall.executor),
     call: (name, args, { id, actor, invocation, ...attendance } = {}) =>
       within(waitMs, [], async ({ signal: stay }) =>
         calls.reply(await calls.perform(name, args, { ...attendance, stay }, { id, actor, invocation })),

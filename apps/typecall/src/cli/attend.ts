@@ -1,6 +1,7 @@
 import type { Approver, Attendance, RunEvent, RunResult } from "@typecall/core";
 import { askPerson } from "./approval.js";
 import type { Invocation } from "./command.js";
+import { describeWait } from "./report.js";
 import type { Ask } from "./terminal.js";
 import { counted, gist } from "./text.js";
 
@@ -8,10 +9,11 @@ const STATUS_MS = 500;
 
 /** Watches a run from the terminal: shows its logs and progress, and asks, or answers for `--yes`. */
 export async function attend(
-  { flags, output, signal }: Invocation,
+  invocation: Invocation,
   ask: Ask | undefined,
   start: (attendance: Attendance) => Promise<RunResult>,
 ): Promise<RunResult> {
+  const { flags, output, signal } = invocation;
   const startedAt = performance.now();
   let finished = 0;
   let latest = "";
@@ -21,6 +23,10 @@ export async function attend(
   function onEvent(event: RunEvent): void {
     if (event.type === "settled") finished++;
     if (event.type === "call") latest = `, ${gist(event.tool, 60)}`;
+    if (event.type === "waiting") {
+      latest = ", waiting for your approval";
+      output.say(describeWait(event.run, event.calls, invocation));
+    }
     if (event.type === "progress") {
       const share = `${event.progress}${event.total === undefined ? "" : ` of ${event.total}`}`;
       latest = `, ${gist(`${event.tool}: ${event.message ?? share}`, 80)}`;

@@ -26,6 +26,17 @@ export function describePause(run: string, waiting: readonly WaitingCall[], invo
   ].join("\n");
 }
 
+/** What to do about a run that cannot pause, and so waits in this process. */
+export function describeWait(run: string, waiting: readonly WaitingCall[], invocation: Invocation): string {
+  return [
+    `Run ${run} waits here, for up to an hour. It needs your approval for ${counted(waiting.length, "call")}:\n`,
+    describeWaiting(waiting),
+    "\nLeave this running, and decide in another terminal with one of:",
+    ...["approve", "deny"].map((name) => indent(commandLine(invocation, name, run))),
+    "A run on Node cannot be resumed once it is stopped.",
+  ].join("\n");
+}
+
 function remarksOnSuccess({ diagnostics, calls, images = [], notes = [] }: RunResult): string[] {
   return [
     formatCheck({ status: "ok", diagnostics }),

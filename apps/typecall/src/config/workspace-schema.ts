@@ -6,6 +6,8 @@ export interface WorkspaceConfig {
   readonly root?: string;
   /** Defaults to `bubblewrap`. `none` confines nothing. */
   readonly isolation?: "bubblewrap" | "container" | "none";
+  /** With `node`, every script runs on Node inside the isolation. Defaults to `quickjs`. */
+  readonly executor?: "quickjs" | "node";
   readonly container?: {
     readonly image: string;
     readonly engine?: string;
@@ -41,6 +43,10 @@ const KEYS: Record<keyof WorkspaceConfig, Shape> = {
   isolation: {
     ...text("What confines commands. Defaults to bubblewrap; none confines nothing."),
     enum: ["bubblewrap", "container", "none"],
+  },
+  executor: {
+    ...text("Where scripts run. Defaults to quickjs; node gives them Node and the workspace's modules."),
+    enum: ["quickjs", "node"],
   },
   container: {
     ...record("Settings of the isolation container.", {

@@ -2,7 +2,7 @@ import { describePoolChange, renderCatalog } from "@typecall/catalog";
 import { ruling, type Tool, toolId } from "@typecall/core";
 import type { Assembly } from "../assembly.js";
 import { REMARKS_SHARE } from "./calls.js";
-import { INSTRUCTIONS } from "./definitions.js";
+import { instructionsFor } from "./definitions.js";
 import { clip } from "./text.js";
 import { until, within } from "./waiting.js";
 
@@ -36,6 +36,7 @@ export class Briefing {
   /** The fixed text and as much of the catalog as fits. It loads neither the store nor the compiler. */
   async instructions(): Promise<string> {
     const { pool, settings } = this.#assembly;
+    const fixed = instructionsFor(this.#assembly.typecall.executor);
     const cached = pool.known();
     const unknown = pool.servers().filter((server) => !cached.has(server));
     await within(LIST_WAIT_MS, [], ({ signal }) =>
@@ -54,13 +55,13 @@ export class Briefing {
     const end =
       pending &&
       `\n\nThe tools of these servers are not known yet, so use search: ${clip(pending, MAX_PENDING_CHARS)}`;
-    if (tools.length === 0 && pending) return INSTRUCTIONS + end;
+    if (tools.length === 0 && pending) return fixed + end;
     const text = catalogWithin(
       tools,
       settings.catalog.tokens,
-      MAX_INSTRUCTIONS_CHARS - `${INSTRUCTIONS}\n\n${end}`.length,
+      MAX_INSTRUCTIONS_CHARS - `${fixed}\n\n${end}`.length,
     );
-    return (text ? `${INSTRUCTIONS}\n\n${text}` : INSTRUCTIONS) + end;
+    return (text ? `${fixed}\n\n${text}` : fixed) + end;
   }
 
   /**

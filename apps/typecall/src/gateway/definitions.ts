@@ -11,6 +11,14 @@ export interface ToolkitDefinition {
 export const INSTRUCTIONS: string =
   "Typecall holds the user's tools; look here before you conclude that one is missing. `search` gives their signatures. `execute` runs a TypeScript script that calls them, such as: return await tools.server.tool({ arg: 1 })";
 
+const ON_NODE =
+  "Here scripts run on Node in the workspace, whatever `execute` says: they can import node: modules, its packages and its own TypeScript files, and have fetch and process.";
+
+/** The instructions. Only they can tell a model of Node, since the tools' descriptions never vary. */
+export function instructionsFor(executor: "quickjs" | "node"): string {
+  return executor === "node" ? `${INSTRUCTIONS}\n${ON_NODE}` : INSTRUCTIONS;
+}
+
 const EXECUTE = `Runs a TypeScript script that calls the user's tools. It is checked first: a rejected script has made no call.
 - Copy signatures from the catalog or \`search\`; never guess a name or an argument.
 - Do the whole job in one script. Only what you return or console.log comes back, so filter and total there.

@@ -1,0 +1,25 @@
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describeExecutor } from "@typecall/core/testing";
+import { createNodeExecutor, openWorkspace } from "@typecall/workspace-executor";
+import { afterAll, describe } from "vitest";
+import { hasBubblewrap } from "../setup.js";
+
+for (const isolation of ["none", "bubblewrap"] as const) {
+  describe.skipIf(isolation === "bubblewrap" && !hasBubblewrap())(`on ${isolation}`, () => {
+    let tearDown = async () => {};
+    afterAll(() => tearDown());
+    describeExecutor(
+      async () => {
+        const base = mkdtempSync(join(tmpdir(), "node-executor-"));
+        const root = join(base, "repo");
+        mkdirSync(root);
+        const workspace = await openWorkspace({ root, stateDir: join(base, "state"), isolation });
+        tearDown = () => workspace.close().then(() => rmSync(base, { recursive: true, force: true }));
+        return createNodeExecutor(workspace);
+      },
+      { replay: false },
+    );
+  });
+}
