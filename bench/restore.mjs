@@ -3,12 +3,13 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { gzipSync } from "node:zlib";
 import { openWorkspace } from "../packages/workspace-executor/dist/index.js";
 
 const PACKAGES = 200;
@@ -28,12 +29,12 @@ function packTarballs(scratch) {
   return Array.from({ length: PACKAGES }, (_, index) => {
     const name = `package-${index}`;
     const copy = join(scratch, "package");
-    cpSync(folders[Math.floor((index * folders.length) / PACKAGES)] ?? "", copy, { recursive: true });
+    execFileSync("cp", ["-R", folders[Math.floor((index * folders.length) / PACKAGES)] ?? "", copy]);
     rmSync(join(copy, "node_modules"), { recursive: true, force: true });
     writeFileSync(join(copy, "package.json"), JSON.stringify({ name, version: "1.0.0" }));
-    const bytes = execFileSync("tar", ["-C", scratch, "-cz", "package"], { maxBuffer: 2 ** 30 });
+    const bytes = execFileSync("tar", ["-C", scratch, "-c", "package"], { maxBuffer: 2 ** 30 });
     rmSync(copy, { recursive: true });
-    return { name, bytes };
+    return { name, bytes: gzipSync(bytes, { level: 1 }) };
   });
 }
 

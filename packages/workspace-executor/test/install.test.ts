@@ -104,6 +104,17 @@ test.each([
   expect((await (await withQuickNpm(options(base), base)).workspace.install()).refusal?.reason).toBe(reason);
 });
 
+test("restores pnpm's layout, links and odd names", async () => {
+  const script = `mkdir -p node_modules/.pnpm/a node_modules/.pnpm/b "node_modules/it's \\$x"; echo a >node_modules/.pnpm/a/file; ln -s .pnpm/a node_modules/a`;
+  const { workspace, root, text } = await withQuickNpm({ script });
+  await workspace.install();
+  const installed = filesIn(join(root, "node_modules"));
+
+  expect((await workspace.install()).restored).toBe(true);
+  expect([filesIn(join(root, "node_modules")), text("node_modules/a/file")]).toEqual([installed, "a\n"]);
+  expect(installed).toContain("it's $x");
+});
+
 test("keeps the old dependencies when an install fails or was cut off, and takes no snapshot", async () => {
   const { workspace, root, ready, text } = await withQuickNpm({
     script: `${FILL}; echo no such package >&2; exit 1`,

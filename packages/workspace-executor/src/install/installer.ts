@@ -159,7 +159,7 @@ export class Installer {
     // Yarn's Plug'n'Play keeps dependencies elsewhere.
     if (project === undefined || tree.has(".pnp.cjs")) return undefined;
     const folders = this.#modules.present(project.filled, "live");
-    const { hash, bytes } = await inventory(tree, folders, { live: true });
+    const { hash, bytes } = await inventory(tree.root, folders, { live: true });
     if (folders.length === 0 || bytes >= this.#store.maxBytes) return undefined;
     return { project: project.name, fit: this.#fitOf(project), folders, inventory: hash };
   }

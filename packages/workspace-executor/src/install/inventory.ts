@@ -1,37 +1,42 @@
 import { createHash } from "node:crypto";
-import { ifPossible } from "../paths.js";
-import type { Folder } from "../tree/folder.js";
+import { lstatSync, readdirSync } from "node:fs";
+import { below, ifPossible } from "../paths.js";
 import { pacer } from "../tree/pace.js";
-import type { Tree } from "../tree/tree.js";
 
 /**
- * A hash of the names, sizes, modes and times under some folders, and their size. With `live`, it takes the
- * time of the last change, which no program can set back but no copy keeps.
+ * A hash of the names, sizes, modes and times under some folders of `base`, and their size. With `live`, it
+ * takes the time of the last change, which no program can set back but no copy keeps. It opens no file, so
+ * it can afford plain paths, which are faster than the tree's.
  */
 export async function inventory(
-  tree: Tree,
-  paths: readonly string[],
+  base: string,
+  folders: readonly string[],
   { live }: { live: boolean },
 ): Promise<{ hash: string; bytes: number }> {
   const hash = createHash("sha256");
   const pace = pacer();
   let bytes = 0;
-  async function add(folder: Folder | undefined): Promise<void> {
-    if (folder === undefined) return;
-    try {
-      await pace();
-      let lines = `${folder.path}\0`;
-      for (const entry of ifPossible(() => folder.entries()) ?? []) {
-        const stats = entry.isDirectory() ? undefined : ifPossible(() => folder.stat(entry.name));
-        bytes += stats?.size ?? 0;
-        lines += `${entry.name}\0${stats?.size} ${stats?.mode} ${live ? stats?.ctimeMs : Math.floor((stats?.mtimeMs ?? 0) / 1000)}\0`;
-        if (entry.isDirectory()) await add(ifPossible(() => folder.open(entry.name)));
+  const pending = folders.filter((folder) => ifPossible(() => lstatSync(`${base}/${folder}`).isDirectory()));
+  for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
+    await pace();
+    const address = `${base}/${folder}`;
+    const entries = ifPossible(() => readdirSync(address, { withFileTypes: true })) ?? [];
+    let lines = `${folder}\0`;
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      if (entry.isDirectory()) {
+        pending.push(below(folder, entry.name));
+        continue;
       }
-      hash.update(lines);
-    } finally {
-      folder.close();
+      const {
+        size = 0,
+        mode,
+        ctimeMs,
+        mtimeMs = 0,
+      } = ifPossible(() => lstatSync(`${address}/${entry.name}`)) ?? {};
+      bytes += size;
+      lines += `${entry.name}\0${size} ${mode} ${live ? ctimeMs : Math.floor(mtimeMs / 1000)}\0`;
     }
+    hash.update(lines);
   }
-  for (const path of paths) await add(ifPossible(() => tree.open(path)));
   return { hash: hash.digest("hex"), bytes };
 }

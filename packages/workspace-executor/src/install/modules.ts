@@ -1,4 +1,5 @@
-import { renameSync } from "node:fs";
+import { readdirSync, renameSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { TypecallError } from "@typecall/core";
 import type { Isolation } from "../isolation/isolation.js";
 import type { Operation } from "../options.js";
@@ -15,8 +16,15 @@ export const MODULES = {
 type Stage = keyof typeof MODULES;
 
 /** Hard links would be faster, but a later write would then alter the snapshot. */
-const COPY = `cp --reflink=auto --version >/dev/null 2>&1 && clone=--reflink=auto
-while [ $# -gt 0 ]; do cp -a $clone -- "$1" "$2" || exit; shift 2; done`;
+const PREPARE_COPY = "cp --reflink=auto --version >/dev/null 2>&1 && clone=--reflink=auto";
+const MAX_COPIERS = 8;
+const NAMES_PER_COPY = 200;
+
+type Pair = readonly [from: string, to: string];
+
+function copyLine(...paths: string[]): string {
+  return `cp -a $clone -- ${paths.map((path) => `'${path.replaceAll("'", "'\\''")}'`).join(" ")} || exit`;
+}
 
 /** A package may hold read-only folders. */
 const REMOVE =
@@ -41,12 +49,39 @@ export class Modules {
     }
   }
 
-  copy(
-    pairs: readonly (readonly [from: string, to: string])[],
-    access: Partial<Command>,
-    operation: Operation,
-  ): Promise<void> {
-    return this.#run({ ...access, argv: ["sh", "-c", COPY, "sh", ...pairs.flat()] }, operation);
+  /** Copies folders of the workspace to new ones in the host's folder `files`. */
+  copyOut(files: string, pairs: readonly Pair[], operation: Operation): Promise<void> {
+    const lines = pairs.map(([from, to]) => copyLine(from, this.#isolation.pathInside(to)));
+    return this.#run(
+      { argv: ["sh"], stdin: [PREPARE_COPY, ...lines].join("\n"), readOnly: true, lendWritable: [files] },
+      operation,
+    );
+  }
+
+  /** The other way. Creating files is bound by the processor, so the packages are dealt out among several copiers. */
+  async copyIn(files: string, pairs: readonly Pair[], operation: Operation): Promise<void> {
+    const copiers = Array.from({ length: Math.min(availableParallelism(), MAX_COPIERS) }, () => [":"]);
+    const deal = (from: string, to: string): void => {
+      this.#isolation.tree.open(to, { create: true }).close();
+      const entries = readdirSync(from, { withFileTypes: true });
+      // pnpm keeps every package in this one folder.
+      const store = entries.find((entry) => entry.name === ".pnpm" && entry.isDirectory());
+      if (store !== undefined) deal(`${from}/.pnpm`, `${to}/.pnpm`);
+      const sources = entries
+        .filter((entry) => entry !== store)
+        .map(({ name }) => this.#isolation.pathInside(`${from}/${name}`));
+      for (const [turn, lines] of copiers.entries()) {
+        const share = sources.filter((_, index) => index % copiers.length === turn);
+        while (share.length > 0) lines.push(copyLine(...share.splice(0, NAMES_PER_COPY), to));
+      }
+    };
+    for (const [from, to] of pairs) deal(from, to);
+    const script = [
+      PREPARE_COPY,
+      ...copiers.map((lines) => `(${lines.join("\n")}) & copiers="$copiers $!"`),
+      'for copier in $copiers; do wait "$copier" || exit; done',
+    ];
+    await this.#run({ argv: ["sh"], stdin: script.join("\n"), lend: [files] }, operation);
   }
 
   /** It tidies up after an abort too, so it takes no signal. */

@@ -26,7 +26,7 @@ export const SnapshotRequest = Type.Object({
 export type SnapshotRequest = Type.Static<typeof SnapshotRequest>;
 
 function inventoryOfCopies(files: string): ReturnType<typeof inventory> {
-  return inventory(new Tree(files, files, []), [""], { live: false });
+  return inventory(files, [""], { live: false });
 }
 
 /** Copies one workspace's dependencies to and from the store. */
@@ -50,15 +50,13 @@ export class Snapshots {
     const { project, fit, folders } = request;
     const isUnchanged = async (): Promise<boolean> => {
       const now = await fitNow();
-      const { hash } = await inventory(this.#isolation.tree, folders, { live: true });
+      const { hash } = await inventory(this.#isolation.tree.root, folders, { live: true });
       return hash === request.inventory && now !== undefined && snapshotId(now) === snapshotId(fit);
     };
     return this.#store.take(snapshotId(fit), operation.signal, async (files) => {
-      const pairs = folders.map(
-        (folder, index) => [folder, `${this.#isolation.pathInside(files)}/${index}`] as const,
-      );
+      const pairs = folders.map((folder, index) => [folder, `${files}/${index}`] as const);
       try {
-        await this.#modules.copy(pairs, { readOnly: true, lendWritable: [files] }, operation);
+        await this.#modules.copyOut(files, pairs, operation);
       } catch (error) {
         if (operation.signal.aborted || (await isUnchanged())) throw error;
       }
@@ -109,11 +107,9 @@ export class Snapshots {
     const { tree } = this.#isolation;
     const files = this.#store.filesOf(id);
     const incoming = snapshot.folders.map((folder) => posix.join(folder, "..", MODULES.incoming));
-    const pairs = incoming.map(
-      (path, index) => [`${this.#isolation.pathInside(files)}/${index}`, path] as const,
-    );
+    const pairs = incoming.map((path, index) => [`${files}/${index}`, path] as const);
     const [copy, stored] = await Promise.allSettled([
-      this.#modules.copy(pairs, { lend: [files] }, operation),
+      this.#modules.copyIn(files, pairs, operation),
       inventoryOfCopies(files),
     ]);
     operation.signal.throwIfAborted();
