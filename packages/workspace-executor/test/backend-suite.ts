@@ -107,9 +107,10 @@ export function testConfinement(backend: () => object) {
     const { sh, outside } = await setUp({}, backend());
     const { stdout } = await sh(
       `cat ${outside}/decoy.txt; cat ../outside/decoy.txt; ln -s ${outside} link; cat link/decoy.txt
-       for file in ${outside}/new link/new /new /bin/new /etc/new; do echo x >$file && echo wrote $file; done; echo end`);
+       for file in ${outside}/new link/new /new /bin/new /etc/new; do echo x >$file && echo wrote $file; done; echo end`,
+    );
 
-expect(stdout).toBe("end\n");
+    expect(stdout).toBe("end\n");
     expect(filesIn(outside)).toEqual(["decoy.txt"]);
   });
 
@@ -122,9 +123,10 @@ expect(stdout).toBe("end\n");
       base,
     );
     const { stdout } = await sh(
-      "mv users moved; mv var/state moved; echo x >var/state/new; cat users/me/* var/state/* moved/me/key; echo end");
+      "mv users moved; mv var/state moved; echo x >var/state/new; cat users/me/* var/state/* moved/me/key; echo end",
+    );
 
-expect(stdout).toBe("end\n");
+    expect(stdout).toBe("end\n");
     expect([has("users/me/key"), has("var/state/journal"), has("var/state/new")]).toEqual([
       true,
       true,
@@ -184,7 +186,10 @@ expect(stdout).toBe("end\n");
       .catch((error) => error);
     await started;
 
-    expect(await sh(`until [ -s ${note} ]; do sleep 0.1; done; cat ${note} ${shelf}/tool`)).toMatchObject({ stdout: "kept\nlent", stderr: "" });
+    expect(await sh(`until [ -s ${note} ]; do sleep 0.1; done; cat ${note} ${shelf}/tool`)).toMatchObject({
+      stdout: "kept\nlent",
+      stderr: "",
+    });
     expect(existsSync(note)).toBe(false);
     await workspace.close();
     expect(await first).toMatchObject({ code: "closed" });

@@ -17,8 +17,7 @@ export const INSIDE = {
 export interface Mount {
   readonly source: string;
   readonly target: string;
-  /** `hide` puts an empty, read-only folder at the target. */
-  readonly access: "read" | "write" | "hide";
+  readonly access: "read" | "write";
 }
 
 /** Everything about one process. Its paths are the ones inside. */

@@ -32,7 +32,6 @@ const CONFINEMENT = "--unshare-all --unshare-user --die-with-parent --new-sessio
 const MAX_SETTLE_MS = 10_000;
 
 function mountArguments({ source, target, access }: Mount): string[] {
-  if (access === "hide") return ["--tmpfs", target];
   return [access === "read" ? "--ro-bind" : "--bind", source, target];
 }
 
@@ -74,8 +73,7 @@ function start(program: string, base: readonly string[], { argv, cwd, env, mount
   const options = [
     ...base,
     ...mounts.flatMap(mountArguments),
-    // Only now, since later mounts may need folders within them.
-    ...mounts.flatMap(({ target, access }) => (access === "hide" ? ["--remount-ro", target] : [])),
+
     ...Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value]),
     ..."--remount-ro / --info-fd 4 --chdir".split(" "),
     cwd,

@@ -33,10 +33,12 @@ const SURVEY = `command -v bash || echo sh; PATH="$PATH:${INSIDE.node}/bin"; ech
 node -p 'process.execPath + "\\n" + process.platform + "-" + process.arch + " node " + process.version' || true`;
 
 function mountArguments({ source, target, access }: Mount): string[] {
-  const fields =
-    access === "hide"
-      ? ["type=tmpfs", `target=${target}`, "readonly"]
-      : ["type=bind", `source=${source}`, `target=${target}`, ...(access === "read" ? ["readonly"] : [])];
+  const fields = [
+    "type=bind",
+    `source=${source}`,
+    `target=${target}`,
+    ...(access === "read" ? ["readonly"] : []),
+  ];
   // The option is a CSV record, and a folder's name may hold a comma.
   return ["--mount", fields.map((field) => `"${field.replaceAll('"', '""')}"`).join(",")];
 }

@@ -14,7 +14,7 @@ import { type Backend, type BackendProcess, type Host, INSIDE, type Mount } from
 import { openBubblewrap } from "./bubblewrap.js";
 import { openContainer } from "./container.js";
 import { openNone } from "./none.js";
-import { createScratch, removeScratch } from "./scratch.js";
+import { createScratch, removeScratch, shieldsFor } from "./scratch.js";
 import { managerBuild } from "./toolchain.js";
 
 /** A process to start inside. */
@@ -257,13 +257,7 @@ export class Isolation {
       ...this.#host.hidden
         .filter((folder) => within(source, folder) && ifPossible(() => statSync(folder).isDirectory()))
         .filter((folder, _, all) => !all.some((outer) => within(outer, folder)))
-        .map(
-          (folder): Mount => ({
-            source: folder,
-            target: target + folder.slice(source.length),
-            access: "hide",
-          }),
-        ),
+        .map((folder) => own("empty", target + folder.slice(source.length), "read")),
     ];
     const [root, ...masks] = shown(this.tree.root, INSIDE.root, readOnly ? "read" : "write");
     const mounts = [
@@ -277,14 +271,6 @@ export class Isolation {
       ...lend.flatMap((path) => shown(path, this.pathInside(path), "read")),
       ...lendWritable.flatMap((path) => shown(path, this.pathInside(path), "write")),
     ];
-    // The folders on the way to a mount under /tmp must not be ones that a command could swap for links.
-    const shields = new Set(mounts.flatMap(({ target }) => /^\/tmp\/[^/]+(?=\/)/.exec(target)?.[0] ?? []));
-    return [
-      own("tmp", "/tmp", "write"),
-      ...[...shields]
-        .filter((shield) => !mounts.some(({ target }) => target === shield))
-        .map((target): Mount => ({ source: target, target, access: "hide" })),
-      ...mounts,
-    ];
+    return [own("tmp", "/tmp", "write"), ...shieldsFor(this.#scratch, mounts), ...mounts];
   }
 }
