@@ -25,6 +25,8 @@ export default {
         "bench/restore.mjs",
         "examples/**",
       ],
+      // The project that an example works on has dependencies of its own.
+      ignore: ["examples/workspace/project/**"],
       ignoreDependencies: [
         // `pnpm sync` copies these from the packages.
         ...Object.keys({ ...root.dependencies, ...root.optionalDependencies }),

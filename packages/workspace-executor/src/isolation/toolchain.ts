@@ -14,14 +14,19 @@ export function nodeMounts(): Mount[] {
   const binary = realPath(process.execPath);
   const prefix = dirname(dirname(binary));
   const loaded = ifPossible(() => readFileSync("/proc/self/maps", "utf8")) ?? "";
-  const hasOwnLibraries = prefix !== "/usr" && loaded.includes(` ${join(prefix, "lib", "lib")}`);
+  const hasOwnLibraries =
+    prefix !== "/usr" && loaded.includes(` ${join(realPath(join(prefix, "lib")), "lib")}`);
   const parts = ["include/node", ...(hasOwnLibraries ? ["lib"] : [])];
   return [
     { source: binary, target: NODE_INSIDE, access: "read" },
     ...parts
       .filter((part) => existsSync(join(prefix, part)))
       .map(
-        (part): Mount => ({ source: join(prefix, part), target: `${INSIDE.node}/${part}`, access: "read" }),
+        (part): Mount => ({
+          source: realPath(join(prefix, part)),
+          target: `${INSIDE.node}/${part}`,
+          access: "read",
+        }),
       ),
   ];
 }

@@ -6,7 +6,7 @@ import type { ExecResult } from "../operations.js";
 import type { Operation } from "../options.js";
 import { BoundedOutput } from "./bounded-output.js";
 
-export const DEFAULT_TIMEOUT_MS = 600_000;
+const DEFAULT_TIMEOUT_MS = 600_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const MAX_OUTPUT_BYTES = 1024 * 1024;
 const MAX_WARNINGS = 5;
