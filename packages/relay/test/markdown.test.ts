@@ -18,6 +18,7 @@ function shown(markdown: string) {
 
 test.each([
   ["**a _b** c_", "<b>a _b</b> c_"],
+  ["__init__.py, src/**/*.ts and lib/**/*.js", "__init__.py, src/**/*.ts and lib/**/*.js"],
   ["2 * 3 * 4", "2 * 3 * 4"],
   ["2*3*4 and 2**3**4 and a*b*c", "2*3*4 and 2**3**4 and a*b*c"],
   [

@@ -70,6 +70,12 @@ function link({ token, children }: Node, style: Style): Span[] {
   return title === "" ? spans : [...spans, { ...style, text: ` (${title})` }];
 }
 
+/** The marks in `2*3*4`, in a glob and in `__init__` are meant to be seen, and hiding them changes the sense. */
+function isNotEmphasis({ token, children }: Node, before: string): boolean {
+  if (token.markup === "__") return /^\w+$/.test(children.map((child) => child.token.content).join(""));
+  return (token.markup === "*" ? /[a-z\d/]/i : /[\d/]/).test(before);
+}
+
 function inline(nodes: readonly Node[], style: Style): Span[] {
   return nodes.flatMap((node, index): Span[] => {
     const { type, content, markup } = node.token;
@@ -77,10 +83,8 @@ function inline(nodes: readonly Node[], style: Style): Span[] {
     if (type === "softbreak" || type === "hardbreak") return [{ ...style, text: "\n" }];
     if (type === "s_open") return inline(node.children, { ...style, strike: true });
     if (type === "em_open" || type === "strong_open") {
-      // In 2*3*4 and a*b*c the stars are arithmetic, and hiding them would change the meaning.
-      const before = nodes[index - 1]?.token.content.at(-1) ?? "";
       const mark = { ...style, text: markup };
-      if ((type === "em_open" ? /[a-z\d]/i : /\d/).test(before))
+      if (isNotEmphasis(node, nodes[index - 1]?.token.content.at(-1) ?? ""))
         return [mark, ...inline(node.children, style), mark];
       return inline(node.children, { ...style, [type === "em_open" ? "italic" : "bold"]: true });
     }
