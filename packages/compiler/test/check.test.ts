@@ -23,7 +23,9 @@ test.for([
   ["(await tools.shop.seen()).cout", "as seen so far"],
   ["(await tools.shop.get({ id: 1 })).totl ?? 0", "Did you mean `total`?"],
   ['(await tools.shop.get({ id: 1 })).status === "payed"', 'It is one of: "open", "paid"'],
-  ["class A { async load() { return { n: 1 } } } new A().load().n", "await it first"],
+  ["class A extends Object { async load() { return { n: 1 } } } new A().load().n", "await it first"],
+  ['if ((await tools.shop.list()).length === 0) return "none"', "Did you mean `orders.length`?"],
+  ['"Got " + (await tools.shop.get({ id: 1 }))', "[object Object]"],
   ["await tools.shop.get({ id: 1 }, { retries: 2 })", "ignores a second argument"],
 ])("only warns of %s", async ([source, words]) => {
   expect(await findings(compiler, source)).toMatchObject([

@@ -153,6 +153,20 @@ describe("a session", () => {
         "(await tools.shop.get(a)).total + 2",
       ],
     ],
+    [
+      [
+        "class A { id = 'x'; fix() { this.id = 1 } } const a = new A()",
+        "a.fix(); (await tools.shop.get({ id: a.id })).total + 2",
+      ],
+    ],
+    [
+      [
+        "class A { rows = []; add(row) { this.rows.push(row) } }",
+        "const a = new A(); a.add({ n: 7 }); a.rows[0].n",
+      ],
+    ],
+    [["class A { n = 1 } const a = new A()", "A.prototype.seven = () => 7", "a.seven()"]],
+    [["function* from(n) { yield n } const it = from(3)", "it.next().value + [...from({ n: 4 })][0].n"]],
     [["const a = {}", "eval('a.id = 1')", "(await tools.shop.get(a)).total + 2"]],
     [["const a = {}", "globalThis.a.id = 1", "(await tools.shop.get(a)).total + 2"]],
     [["const o = await tools.shop.get({ id: 1 })", "o.extra = 2", "o.total + o.extra"]],

@@ -1,5 +1,7 @@
+import { isOperand } from "../flow/guards.js";
 import type { Heap } from "../flow/heap.js";
 import { type Container, isContainer, type Origin, type Value } from "../flow/values.js";
+import type { Node } from "../syntax/tree.js";
 
 /** `container` and every container that it copies from. */
 function sourcesOf(container: Container): Container[] {
@@ -9,6 +11,11 @@ function sourcesOf(container: Container): Container[] {
       if (isContainer(value)) sources.add(value);
   }
   return [...sources];
+}
+
+/** `o.n += 1` and `o.n++` need the key to be there, and do not put it there in any useful way. */
+function isCreated(assignments: readonly Node[] | undefined): boolean {
+  return assignments !== undefined && (assignments.length === 0 || !assignments.every(isOperand));
 }
 
 /** Whether any run could find `name` on `container`. */
@@ -21,7 +28,8 @@ export function mayHave(
   if (seen.has(container)) return false;
   seen.add(container);
   const { own, assigned, declared, rest, spreads, hasEscaped } = container;
-  if (own.has(name) || assigned.has(name) || declared?.has(name) || rest.values.length > 0) return true;
+  if (own.has(name) || isCreated(assigned.get(name)) || declared?.has(name) || rest.values.length > 0)
+    return true;
   if (hasEscaped && heap.untraced(name).values.length > 0) return true;
   return spreads.some(
     ({ source, without }) =>
@@ -36,7 +44,7 @@ export function knownKeys(container: Container): string[] {
   const keys = sourcesOf(container).flatMap(({ own, assigned, declared }) => [
     ...(declared?.keys() ?? []),
     ...own.keys(),
-    ...assigned.keys(),
+    ...[...assigned.keys()].filter((name) => isCreated(assigned.get(name))),
   ]);
   return [...new Set(keys)];
 }

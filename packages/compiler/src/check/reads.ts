@@ -1,14 +1,15 @@
 import type { Diagnostic } from "@typecall/core";
 import { INPUT, type Read } from "../flow/flow.js";
-import { conditionAround, type Role, roleOf, rootOf } from "../flow/guards.js";
+import { conditionAround, isOperand, isOrdered, type Role, roleOf, rootOf } from "../flow/guards.js";
 import { isBuiltInMember, MEMBERS } from "../flow/members.js";
 import { isModelled } from "../flow/natives.js";
 import { isContainer, isNullish, isToolPath, type Origin, type Value } from "../flow/values.js";
-import { type Node, outermost, unwrap } from "../syntax/tree.js";
+import { type Node, outermost, ownerOf, unwrap } from "../syntax/tree.js";
 import { isTypo, kindOf, listed, suggestion, textOf } from "./findings.js";
 import { knownKeys, mayHave, resultBehind, valuesAt } from "./keys.js";
 import type { Subject } from "./subject.js";
 import { describeToolRead } from "./tool-names.js";
+import { isUnconditional } from "./variants.js";
 
 /** A read that only TypeScript can judge. `isCertain` says that its owner is provably one built-in. */
 export interface Question {
@@ -48,7 +49,8 @@ export function guardOf({ file }: Subject, read: Read): Role | undefined {
   const { node, name } = read;
   const { parent } = outermost(node);
   if (node.type === "Property" && node.value.type === "AssignmentPattern") return "optional";
-  if (parent?.type === "AssignmentExpression" && unwrap(parent.left) === node) return "optional";
+  if (parent?.type === "AssignmentExpression" && unwrap(parent.left) === node && !isOperand(node))
+    return "optional";
   if (parent?.type === "UnaryExpression" && parent.operator === "delete") return "optional";
   const role = node.type === "Property" ? undefined : roleOf(node);
   if (role !== undefined && role !== "compared") return role;
@@ -173,8 +175,12 @@ function severityOf(
   const { file } = subject;
   const { node, name } = read;
   const isSlip = isTypo(name, membersOf(owners));
-  if (guard !== undefined && !(guard === "compared" && isSlip))
-    return isSlip && isOnlyChoice(node) ? "warning" : undefined;
+  if (guard !== undefined && !(guard === "compared" && isSlip)) {
+    // Such a comparison is false whatever the data, which is seldom what a guard is for.
+    const isMeasured =
+      guard === "compared" && (isOrdered(node) || (name === "length" && roleOf(node) === guard));
+    return (isSlip && isOnlyChoice(node)) || (isMeasured && origin !== undefined) ? "warning" : undefined;
+  }
   if (origin?.isObserved) return "warning";
   if (origin !== undefined) {
     const isCast =
@@ -196,8 +202,23 @@ function severityOf(
       : isBuiltInMember(name) && root.kind === "parameter")
   )
     return undefined;
-  if (isRelied(read) || (!isObject && (isSlip || isBuiltInMember(name)))) return "error";
+  const owner = ownerOf(node);
+  const isComputed = isOperand(node) && (isSlip || (owner !== undefined && isUnconditional(node, owner)));
+  if (
+    isRelied(read) ||
+    isComputed ||
+    isKeyOfLoop(subject, read) ||
+    (!isObject && (isSlip || isBuiltInMember(name)))
+  )
+    return "error";
   return isSlip || !isObject || name === "length" ? "warning" : undefined;
+}
+
+/** Whether a read takes the variable of a `for…in` loop for an item. */
+function isKeyOfLoop({ file }: Subject, { node }: Read): boolean {
+  const binding = node.type === "MemberExpression" ? file.unit.names.of(node.object) : undefined;
+  const declaration = binding?.declaration?.parent;
+  return declaration?.parent?.type === "ForInStatement" && declaration.parent.left === declaration;
 }
 
 /** `a.items ?? a.item` tries spellings on purpose. */
@@ -209,6 +230,10 @@ function isOnlyChoice(node: Node): boolean {
   );
 }
 
+function stepTo(name: string): string {
+  return /^\d/.test(name) ? `[${name}]` : `.${name}`;
+}
+
 function report(subject: Subject, miss: Miss): void {
   const { file, findings, pool } = subject;
   const { read, owners } = miss;
@@ -218,7 +243,7 @@ function report(subject: Subject, miss: Miss): void {
     findings.add(
       file,
       read.key,
-      `${text} is a promise and has no \`${read.name}\`. Await it first: \`(await …).${read.name}\`.`,
+      `${text} is a promise and has no \`${read.name}\`. Await it first: \`(await …)${stepTo(read.name)}\`.`,
     );
     return;
   }
@@ -255,11 +280,20 @@ const STAND_INS = new Map([
   ["set.includes", "has"],
 ]);
 
-function advice(
-  { flow: { heap } }: Subject,
-  { read: { name }, owners: [owner] }: Miss,
-  names: readonly string[],
-): string {
+const DATE_METHOD =
+  /^(?:[gs]et(?:UTC)?(?:Time|FullYear|Month|Date|Day|Hours|Minutes)|toISOString|to\w*DateString)$/;
+
+function advice(subject: Subject, { read, owners: [owner] }: Miss, names: readonly string[]): string {
+  const { heap } = subject.flow;
+  const { name } = read;
+  if (isKeyOfLoop(subject, read)) return " `for…in` gives keys; `for…of` gives items.";
+  if (owner.kind !== "object" && DATE_METHOD.test(name))
+    return " Make a date of it first: `new Date(value)`.";
+  if (owner.kind === "string" && MEMBERS.get("number")?.has(name))
+    return " Convert it first: `Number(value)`.";
+  if (owner.kind === "number" && MEMBERS.get("string")?.has(name))
+    return " Convert it first: `String(value)`.";
+  if (owner.kind === "array" && name === "split") return " It is a list already.";
   const standIn = STAND_INS.get(`${owner.kind}.${name}`);
   if (standIn !== undefined) return ` Use \`${standIn}\`.`;
   const isListMember = MEMBERS.get("array")?.has(name);
@@ -275,8 +309,10 @@ function advice(
         const fits =
           value.kind === "array"
             ? isListMember || /^\d/.test(name)
-            : value.kind === "object" && knownKeys(value).includes(name);
-        if (fits) return ` Did you mean \`${key}${/^\d/.test(name) ? `[${name}]` : `.${name}`}\`?`;
+            : value.kind === "object"
+              ? knownKeys(value).includes(name)
+              : value.kind === "string" && names.length === 1 && MEMBERS.get("string")?.has(name);
+        if (fits) return ` Did you mean \`${key}${stepTo(name)}\`?`;
       }
     }
     if (isListMember) return " It is not an array.";

@@ -8,6 +8,10 @@ import type { Subject } from "./subject.js";
 
 const FUNCTION_MEMBERS = new Set(["raw", "call", "apply", "bind", "name", "length"]);
 
+function wordsOf(name: string): string[] {
+  return name.split(/[\W_]+|(?=[A-Z][a-z])/).map((word) => word.toLowerCase().replace(/s$/, ""));
+}
+
 function describeServer(pool: Pool, key: string): string {
   const start = `There is no server \`${key}\`.`;
   const { servers, tools } = pool.scope;
@@ -29,7 +33,10 @@ export function describeMissingTool(pool: Pool, server: string, key: string): st
   const start = `\`${pool.path({ server: pool.server(server) ?? server })}\` has no tool \`${key}\`.`;
   const meant = elsewhere ?? nearest;
   if (meant !== undefined) return `${start} Did you mean \`${meant.name}\`? ${pool.signature(meant)}`;
-  return `${start} Its tools are: ${listed(names) || "none"}. Use \`search\` for their signatures.`;
+  // A long list is cut, so the names that share a word with the wrong one come first.
+  const wanted = wordsOf(key);
+  const shared = (name: string): number => wordsOf(name).filter((word) => wanted.includes(word)).length;
+  return `${start} Its tools are: ${listed(names.toSorted((a, b) => shared(b) - shared(a))) || "none"}. Use \`search\` for their signatures.`;
 }
 
 /** The message for a read of `tools`, a server or a tool that gives nothing. */

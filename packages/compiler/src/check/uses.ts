@@ -1,4 +1,4 @@
-import { isCondition, isPredicate, isPredicateResult, rootOf } from "../flow/guards.js";
+import { isCondition, isOperand, isPredicate, isPredicateResult, rootOf } from "../flow/guards.js";
 import { isNullish, isPrimitive, type Value } from "../flow/values.js";
 import {
   dottedName,
@@ -10,11 +10,13 @@ import {
   unwrap,
 } from "../syntax/tree.js";
 import { kindOf, listed, suggestion, textOf } from "./findings.js";
+import { checkCallback, checkVoid } from "./functions.js";
 import { knownKeys, valuesAt } from "./keys.js";
+import { checkObjectAsPrimitive, isJoined } from "./operands.js";
 import type { Subject } from "./subject.js";
 
 const VALUE_TAKERS =
-  /^(?:JSON\.\w+|Object\.(?:keys|values|entries)|Math\.\w+|String|Number|parseInt|parseFloat|display|std\.csv\.\w+|console\.log)$/;
+  /^(?:JSON\.\w+|Object\.(?:keys|values|entries)|Math\.\w+|Array\.from|String|Number|Date|Error|btoa|encodeURIComponent|parseInt|parseFloat|display|std\.csv\.\w+|console\.log)$/;
 const LIST_TAKERS =
   /^(?:Promise\.(?:all|allSettled|race|any)|Set|Map|Object\.(?:fromEntries|groupBy)|std\.map)$/;
 const IDENTITY_OPERATORS = new Set(["==", "===", "!=", "!==", "instanceof", "in"]);
@@ -52,11 +54,38 @@ function isIterated(subject: Subject, node: Node): boolean {
   );
 }
 
+function isTakenApart(subject: Subject, node: Node): boolean {
+  const { parent } = node;
+  if (parent?.type === "MemberExpression") return parent.object === node && !parent.optional;
+  const isPattern =
+    parent?.type === "VariableDeclarator" && parent.init === node && parent.id.type === "ObjectPattern";
+  return isPattern || isIterated(subject, node);
+}
+
+/** Whether the script shows, at this use of a variable, that it knows it to hold a promise. */
+function treatsAsPromise(reference: Node): boolean {
+  const { parent } = outermost(reference);
+  if (parent?.type !== "MemberExpression") return parent?.type === "AwaitExpression";
+  return ["then", "catch", "finally"].includes(keyName(parent.property, parent.computed) ?? "");
+}
+
 function isTested(node: Node): boolean {
   const { parent } = node;
   if (parent?.type === "UnaryExpression") return parent.operator === "!";
   if (parent?.type === "LogicalExpression") return parent.left === node || isTested(outermost(parent));
   return isCondition(node) || isPredicateResult(node);
+}
+
+/** Whether `node` is an argument of a method of a string, or of `slice` or `at` of an array. */
+function isTextOrIndex({ file }: Subject, node: Node): boolean {
+  const { parent } = node;
+  if (parent?.type !== "CallExpression" || parent.callee.type !== "MemberExpression") return false;
+  const { object, property, computed } = parent.callee;
+  const takesIndex = ["slice", "at"].includes(keyName(property, computed) ?? "");
+  const owners = file.cells.get(object)?.values ?? [];
+  return (
+    owners.length > 0 && owners.every(({ kind }) => kind === "string" || (kind === "array" && takesIndex))
+  );
 }
 
 /** Whether a promise here can only be a forgotten `await`. */
@@ -65,9 +94,11 @@ function needsValue(subject: Subject, node: Node, isAlwaysThere: boolean): boole
   if (isTested(node)) {
     // A variable that holds a promise or nothing is tested to see whether work has begun.
     const inner = unwrap(node);
+    const binding = subject.file.unit.names.of(inner);
+    const isFixed = binding?.kind === "const" || (binding?.kind === "let" && binding.writes.length === 0);
     return (
       isAlwaysThere &&
-      (inner.type === "CallExpression" || subject.file.unit.names.of(inner)?.kind === "const")
+      (inner.type === "CallExpression" || (isFixed && !binding.references.some(treatsAsPromise)))
     );
   }
   switch (parent?.type) {
@@ -75,10 +106,10 @@ function needsValue(subject: Subject, node: Node, isAlwaysThere: boolean): boole
       return parent.parent?.type !== "TaggedTemplateExpression";
     case "BinaryExpression": {
       const other = unwrap(parent.left === node ? parent.right : parent.left);
-      return (
-        !IDENTITY_OPERATORS.has(parent.operator) ||
-        (other.type === "Literal" && other.raw !== "null" && parent.operator !== "in")
-      );
+      const others = subject.file.cells.get(other)?.values.filter((value) => !isNullish(value)) ?? [];
+      const isData =
+        others.length > 0 && others.every((value) => isPrimitive(value) || value.kind === "data");
+      return !IDENTITY_OPERATORS.has(parent.operator) || (isData && parent.operator.includes("="));
     }
     case "UnaryExpression":
       return parent.operator === "-" || parent.operator === "+";
@@ -91,7 +122,11 @@ function needsValue(subject: Subject, node: Node, isAlwaysThere: boolean): boole
     case "SwitchStatement":
       return true;
     default:
-      return isIterated(subject, node) || VALUE_TAKERS.test(builtInTaking(subject, node));
+      return (
+        isIterated(subject, node) ||
+        isTextOrIndex(subject, node) ||
+        VALUE_TAKERS.test(builtInTaking(subject, node))
+      );
   }
 }
 
@@ -103,8 +138,9 @@ export function checkUses(subject: Subject): void {
     const node = outermost(inner);
     const values = cell.values.filter((value) => !isNullish(value));
     const [first] = values;
-    if (first === undefined) continue;
-    if (values.every(({ kind }) => kind === "promise")) {
+    if (first === undefined) {
+      if (isTakenApart(subject, node)) checkVoid(subject, node, cell.values);
+    } else if (values.every(({ kind }) => kind === "promise")) {
       if (needsValue(subject, node, values.length === cell.values.length)) {
         findings.add(
           file,
@@ -118,9 +154,16 @@ export function checkUses(subject: Subject): void {
     } else if (values.every(({ kind }) => kind === "array") && isJoinedOrPrinted(subject, node)) {
       checkListOfPromises(subject, node, values);
     } else if (isIterated(subject, node)) checkIterable(subject, node, values);
+    else if (isOperand(node) && values.every(({ kind }) => kind === "function") && !isJoined(node))
+      findings.add(file, node, `${textOf(file, node)} is a function, not a number. Call it.`);
+    else if (first.kind === "object") checkObjectAsPrimitive(subject, node, values);
     else if (node.parent?.type === "BinaryExpression") checkComparison(subject, node.parent, node, values);
   }
-  for (const node of file.unit.source.nodes) if (node.type === "CallExpression") checkCallee(subject, node);
+  for (const node of file.unit.source.nodes) {
+    if (node.type !== "CallExpression") continue;
+    checkCallee(subject, node);
+    checkCallback(subject, node);
+  }
 }
 
 function isJoinedOrPrinted(subject: Subject, node: Node): boolean {
@@ -145,6 +188,11 @@ function checkListOfPromises({ flow, file, findings }: Subject, node: Node, list
 
 function checkIterable({ flow, file, findings }: Subject, node: Node, values: readonly Value[]): void {
   const [first] = values;
+  const isAwaited = node.parent?.type === "ForOfStatement" && node.parent.await;
+  if (!isAwaited && values.every((value) => value.kind === "iterator" && value.isAsync)) {
+    const fix = "Use `for await (… of …)`, or `await Array.fromAsync(…)`.";
+    findings.add(file, node, `${textOf(file, node)} comes from an async generator. ${fix}`);
+  }
   const isPlain = (value: Value): boolean =>
     value.kind === "number" ||
     value.kind === "boolean" ||

@@ -33,7 +33,7 @@ export function jumps(node: Node, before: number = node.end): boolean {
 }
 
 /** Whether nothing between the start of `outer` and `call` chooses whether the call is made. */
-function isUnconditional(call: Node, outer: Node | null | undefined): boolean {
+export function isUnconditional(call: Node, outer: Node | null | undefined): boolean {
   let node = call.parent;
   for (; node != null && node !== outer; node = node.parent) if (BRANCHING.test(node.type)) return false;
   return outer == null || !jumps(outer, call.start);

@@ -14,6 +14,7 @@ import {
   isNullish,
   type Opaque,
   type Pending,
+  type Primitive,
   STRING,
   type ToolLookup,
   type ToolPath,
@@ -48,6 +49,7 @@ export class Call {
   readonly #made = new Map<string, Container>();
   readonly #inner = new Map<string, Call>();
   #promise: Pending | undefined;
+  #nothing: Primitive | undefined;
 
   constructor(world: World, node: Node, args: readonly Cell[], spread?: Cell) {
     this.world = world;
@@ -56,6 +58,12 @@ export class Call {
     this.args = args;
     this.spread = spread;
     this.out = world.heap.cell();
+  }
+
+  /** The `undefined` that this call gives for want of a result. */
+  get nothing(): Primitive {
+    this.#nothing ??= { kind: "undefined", voidOf: this.node };
+    return this.#nothing;
   }
 
   /** One argument. */
@@ -153,7 +161,7 @@ function callClosure(closure: Closure, call: Call): void {
   if (closure.rest !== undefined)
     for (const cell of call.from(closure.parameters.length)) cell.into(closure.rest);
   if (closure.losesArguments) for (const cell of call.from(0)) call.heap.lose(cell);
-  if (call.node.type === "NewExpression") call.lose();
+  if (call.node.type === "NewExpression" && closure.statics === undefined) call.lose();
   closure.result.into(call.out);
 }
 
@@ -175,12 +183,15 @@ export function callMember(owner: Value, name: string | undefined, call: Call): 
     callMethod(owner, name, call);
     if (owner.kind === "object") heap.field(owner, name).each(() => call.lose());
   } else {
+    const isClass = owner.kind === "function" && owner.statics !== undefined;
     // `call`, `apply` and `bind`, or a method that the script added to a prototype.
-    if (owner.kind !== "object" && owner.kind !== "tools" && owner.kind !== "server") heap.escape(owner);
+    if (!isClass && owner.kind !== "object" && owner.kind !== "tools" && owner.kind !== "server")
+      heap.escape(owner);
     const callees = heap.cell();
     readMember(heap, owner, name, callees);
     callees.each((callee) => {
       if (callee.kind === "unknown" || (callee.kind === "function" && callee.usesThis)) heap.escape(owner);
+      else if (callee.kind === "function") callee.self?.add(owner);
       callValue(callee, call);
     });
   }

@@ -160,7 +160,8 @@ function readArray(owner: Container, name: string, call: Call): boolean {
     case "findIndex":
     case "findLastIndex":
       visit();
-      out.add(name === "forEach" ? UNDEFINED : name.startsWith("find") ? NUMBER : BOOLEAN);
+      if (name === "forEach") out.add(call.nothing);
+      else out.add(name.startsWith("find") ? NUMBER : BOOLEAN);
       break;
     case "find":
     case "findLast":

@@ -1,6 +1,7 @@
 import { childrenOf, keyName, type Node, type NodeOf, unwrap } from "../syntax/tree.js";
 import { Call, callMember, callValue } from "./calls.js";
 import type { Cell } from "./cell.js";
+import { classValue } from "./classes.js";
 import type { FileFlow, Flow } from "./flow.js";
 import type { Heap } from "./heap.js";
 import { readMember } from "./read.js";
@@ -86,7 +87,7 @@ export class Expressions {
         return heap.cell(this.#statements.closure(node));
       case "ClassExpression":
       case "ClassDeclaration":
-        return this.#statements.loseClass(node);
+        return classValue(node, this.#flow, this.#statements);
       case "MemberExpression": {
         const out = heap.cell();
         this.#member(node, (owner, name) => readMember(heap, owner, name, out));
@@ -122,8 +123,13 @@ export class Expressions {
         return this.#unary(node);
       case "SequenceExpression":
         return node.expressions.map((part) => this.value(part)).at(-1) ?? heap.cell();
+      case "YieldExpression":
+        this.#statements.yield(node);
+        return heap.cell(UNKNOWN);
       default: {
         const { method } = this.#statements;
+        if (node.type === "ThisExpression" && method?.self !== undefined)
+          return this.#examined(node, method.self);
         if ((node.type === "ThisExpression" || node.type === "Super") && method !== undefined)
           method.usesThis = true;
         const parts =
@@ -136,15 +142,18 @@ export class Expressions {
 
   /** A value that the script examines may be used only on a branch that fits it, so less is certain. */
   #examined(node: Node, cell: Cell): Cell {
-    const role = this.#file.guards.elsewhere(node);
+    const { guards } = this.#file;
+    const role = guards.elsewhere(node);
     if (role === undefined) return cell;
+    const expectsPromises = guards.asksForPromises || guards.testedNames.has("then");
     const out = this.#heap.cell();
     cell.each((value) => {
       const isLiteral = isPrimitive(value) && value.literal !== undefined;
       out.add(
         value.kind === "null" || (isLiteral && !value.literal) ? UNDEFINED : isLiteral ? widen(value) : value,
       );
-      if (role === "probed" && value.kind !== "promise" && !isToolPath(value)) out.add(UNKNOWN);
+      const mayDiffer = value.kind === "promise" ? expectsPromises : role === "probed" && !isToolPath(value);
+      if (mayDiffer) out.add(UNKNOWN);
     });
     return out;
   }

@@ -11,6 +11,8 @@ export type Role = "probed" | "tested" | "optional" | "compared";
 
 const TYPE_TESTS = /^(?:Array\.isArray|Number\.is\w+|isNaN|isFinite|Object\.hasOwn|Reflect\.has|.*\.call)$/;
 const PREDICATES = new Set(["filter", "find", "findLast", "findIndex", "findLastIndex", "some", "every"]);
+const CONVERSIONS = new Set(["Number", "parseInt", "parseFloat", "Number.parseInt", "Number.parseFloat"]);
+const ARITHMETIC = new Set(["+", "-", "*", "/", "%", "**"]);
 const COMPARISONS = new Set(["==", "===", "!=", "!==", "<", "<=", ">", ">="]);
 
 /** Whether `node` is the condition of an `if`, a loop or a `?:`. */
@@ -37,6 +39,23 @@ export function isPredicateResult(node: Node): boolean {
   return callback !== undefined && isPredicate(callback);
 }
 
+/** Whether `node` is computed with, and nothing makes up for a result that is not a number. */
+export function isOperand(node: Node): boolean {
+  const { parent } = outermost(node);
+  if (parent?.type === "UpdateExpression") return true;
+  if (parent?.type === "AssignmentExpression") return ARITHMETIC.has(parent.operator.slice(0, -1));
+  if (parent?.type !== "BinaryExpression" || !ARITHMETIC.has(parent.operator)) return false;
+  let whole: Node = parent;
+  while (outermost(whole).parent?.type === "BinaryExpression") whole = outermost(whole).parent ?? whole;
+  return roleOf(whole) === undefined;
+}
+
+/** Whether `node` is a side of `<`, `>`, `<=` or `>=`. */
+export function isOrdered(node: Node): boolean {
+  const { parent } = outermost(node);
+  return parent?.type === "BinaryExpression" && /^[<>]=?$/.test(parent.operator);
+}
+
 /** Whether `node` is given to `filter`, `find` or the like. */
 export function isPredicate(node: Node): boolean {
   const call = outermost(node).parent;
@@ -53,6 +72,15 @@ function isAbsence(node: Node): boolean {
   return dottedName(inner) === "undefined" || (inner.type === "UnaryExpression" && inner.operator === "void");
 }
 
+/** A number made from nothing is `NaN`, for which `||` gives a stand-in, as in `Number(row.fee) || 0`. */
+function fallbackOf(number: Node): Role | undefined {
+  const node = outermost(number);
+  const { parent } = node;
+  return parent?.type === "LogicalExpression" && parent.operator === "||" && parent.left === node
+    ? "optional"
+    : undefined;
+}
+
 /** What the code around an expression does to guard it. */
 export function roleOf(expression: Node): Role | undefined {
   const node = outermost(expression);
@@ -60,11 +88,12 @@ export function roleOf(expression: Node): Role | undefined {
   if (isCondition(node) || isPredicateResult(node)) return "tested";
   switch (parent?.type) {
     case "UnaryExpression":
+      if (parent.operator === "+") return fallbackOf(parent);
       return parent.operator === "typeof" ? "probed" : parent.operator === "!" ? "tested" : undefined;
     case "BinaryExpression":
       if (parent.operator === "in") return parent.right === node ? "probed" : "compared";
       if (parent.operator === "instanceof") return parent.left === node ? "probed" : undefined;
-      if (!COMPARISONS.has(parent.operator)) return undefined;
+      if (!COMPARISONS.has(parent.operator)) return fallbackOf(parent);
       return isAbsence(parent.left) || isAbsence(parent.right) ? "tested" : "compared";
     case "LogicalExpression":
       if (parent.operator === "&&") return parent.left === node ? "tested" : roleOf(parent);
@@ -83,6 +112,7 @@ export function roleOf(expression: Node): Role | undefined {
       const callee = dottedName(parent.callee) ?? "";
       if (TYPE_TESTS.test(callee)) return "probed";
       if (callee === "Boolean") return "tested";
+      if (CONVERSIONS.has(callee) && fallbackOf(parent) !== undefined) return "optional";
       if (roleOf(parent) !== "tested") return undefined;
       return unwrap(parent.callee).type === "Identifier" ? "probed" : "compared";
     }
@@ -91,11 +121,15 @@ export function roleOf(expression: Node): Role | undefined {
   }
 }
 
-/** The variable that a chain such as `a.b[0].c` starts from. */
-export function rootOf(node: Node, names: Names): Binding | undefined {
+function startOf(node: Node): Node {
   let inner = unwrap(node);
   while (inner.type === "MemberExpression") inner = unwrap(inner.object);
-  return names.of(inner);
+  return inner;
+}
+
+/** The variable that a chain such as `a.b[0].c` starts from. */
+export function rootOf(node: Node, names: Names): Binding | undefined {
+  return names.of(startOf(node));
 }
 
 /** What a file tests anywhere. The analysis ignores order and branches, so a test anywhere has to count. */
@@ -104,8 +138,10 @@ export class Guards {
   readonly testedNames: Set<string> = new Set();
   /** The variables of which some part is tested, probed or compared. */
   readonly examined: Set<Binding> = new Set();
+  /** It asks whether something is an instance of `Promise`. */
+  asksForPromises = false;
   readonly #names: Names;
-  readonly #roles = new Map<Binding, Map<string, Role>>();
+  readonly #roles = new Map<Binding | "this", Map<string, Role>>();
 
   constructor({ source, names }: Unit) {
     this.#names = names;
@@ -114,11 +150,12 @@ export class Guards {
         continue;
       const role = roleOf(node);
       if (role === undefined || role === "optional") continue;
+      this.asksForPromises ||= role === "probed" && isPromiseTest(outermost(node).parent);
       const name = node.type === "MemberExpression" ? keyName(node.property, node.computed) : undefined;
       if (name !== undefined && role !== "compared") this.testedNames.add(name);
-      const root = rootOf(node, names);
+      const root = this.#rootOf(node);
       if (root === undefined) continue;
-      this.examined.add(root);
+      if (root !== "this") this.examined.add(root);
       const roles = remember(this.#roles, root, () => new Map<string, Role>());
       if (roles.get(pathOf(node)) !== "probed") roles.set(pathOf(node), role);
     }
@@ -126,9 +163,17 @@ export class Guards {
 
   /** How the same variable or chain of members is examined, here or elsewhere. */
   elsewhere(node: Node): Role | undefined {
-    const root = rootOf(node, this.#names);
+    const root = this.#rootOf(node);
     return root === undefined ? undefined : this.#roles.get(root)?.get(pathOf(node));
   }
+
+  #rootOf(node: Node): Binding | "this" | undefined {
+    return startOf(node).type === "ThisExpression" ? "this" : rootOf(node, this.#names);
+  }
+}
+
+function isPromiseTest(node: Node | null | undefined): boolean {
+  return node?.type === "BinaryExpression" && dottedName(node.right) === "Promise";
 }
 
 function pathOf(node: Node): string {

@@ -166,6 +166,8 @@ export class Heap implements Solver {
       if (name !== undefined) this.untraced(name).add(UNKNOWN);
       else if (isBuiltIn) this.patchesBuiltIns = true;
       else if (target.kind === "unknown" || target.kind === "data") this.anyUntraced.add(UNKNOWN);
+      else if (target.kind === "function" && target.statics !== undefined)
+        for (const cell of target.statics.fields.values()) cell.add(UNKNOWN);
     } else if (name === undefined || name === "__proto__" || (target.kind === "array" && /^\d/.test(name))) {
       target.isChanged = true;
       value.into(target.rest.add(name === "__proto__" ? UNKNOWN : UNDEFINED));
@@ -200,6 +202,8 @@ export class Heap implements Solver {
     else if (value.kind === "promise") this.lose(value.value);
     else if (value.kind === "function" && !value.hasEscaped) {
       value.hasEscaped = true;
+      value.self?.add(UNKNOWN);
+      if (value.statics !== undefined) this.escape(value.statics);
       this.callBlindly(value);
       this.lose(value.result);
     } else if (isContainer(value) && !value.hasEscaped) {

@@ -21,7 +21,15 @@ const MAX_NATIVE_PATH_CHARS = 120;
 export function readMember(heap: Heap, owner: Value, name: string | undefined, out: Cell): void {
   if (isNullish(owner)) out.add(UNDEFINED);
   else if (isToolPath(owner)) readToolPath(heap, owner, name, out);
-  else if (owner.kind === "native") {
+  else if (owner.kind === "function" && owner.statics !== undefined) {
+    if (name !== undefined && owner.statics.own.has(name)) {
+      for (const cell of [heap.field(owner.statics, name), heap.untraced(name)]) cell.into(out);
+    } else {
+      // Its prototype may be changed from here.
+      heap.escape(owner);
+      out.add(UNKNOWN);
+    }
+  } else if (owner.kind === "native") {
     const isFollowed =
       name !== undefined && name !== "prototype" && owner.path.length < MAX_NATIVE_PATH_CHARS;
     if (name === "prototype") out.add(heap.native("prototype"));

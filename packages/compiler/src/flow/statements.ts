@@ -14,12 +14,15 @@ import { Expressions } from "./expressions.js";
 import type { FileFlow, Flow } from "./flow.js";
 import type { Heap } from "./heap.js";
 import { readMember } from "./read.js";
-import { type Closure, NUMBER, STRING, UNDEFINED, UNKNOWN } from "./values.js";
+import { type Closure, type Container, NUMBER, STRING, UNDEFINED, UNKNOWN } from "./values.js";
 
 interface Frame {
   readonly closure: Closure;
   readonly returns: Cell;
   readonly isArrow: boolean;
+  /** It has a `return` or a `throw`. */
+  hasExit?: boolean;
+  readonly generator?: Container | undefined;
 }
 
 function isStatement({ type }: Node): boolean {
@@ -62,18 +65,18 @@ export class Statements {
       }
       case "MemberExpression": {
         const name = keyName(target.property, target.computed);
-        if (target.computed) this.#value(target.property);
-        this.#value(target.object).each((owner) => heap.write(owner, name, value, target));
+        if (target.computed) this.value(target.property);
+        this.value(target.object).each((owner) => heap.write(owner, name, value, target));
         return;
       }
       case "AssignmentPattern": {
         const chosen = heap.cell();
         value.each((each) => each.kind === "undefined" || chosen.add(each));
-        this.#value(target.right).into(chosen);
+        this.value(target.right).into(chosen);
         return this.store(target.left, chosen);
       }
       case "TSParameterProperty":
-        heap.lose(value);
+        if (this.method?.self === undefined) heap.lose(value);
         return this.store(target.parameter, value);
       case "ObjectPattern":
         return this.#storeProperties(target, value);
@@ -84,8 +87,8 @@ export class Statements {
     }
   }
 
-  /** The value of a function. */
-  closure(node: FunctionNode): Closure {
+  /** The value of a function. Without `self`, its `this` is not followed. */
+  closure(node: FunctionNode, self?: Cell): Closure {
     const heap = this.#heap;
     const patterns = parametersOf(node);
     const last = patterns.at(-1);
@@ -96,22 +99,28 @@ export class Statements {
       parameters: patterns.slice(0, rest === undefined ? undefined : -1).map(() => heap.cell()),
       rest: rest?.rest,
       result: heap.cell(),
+      self,
       usesThis: false,
       losesArguments: false,
       isCalled: false,
       hasEscaped: false,
     };
     const returns = node.async || node.generator ? heap.cell() : closure.result;
-    if (node.generator) {
+    const generator = node.generator ? heap.container("iterator") : undefined;
+    if (generator !== undefined) {
       heap.lose(returns);
-      closure.result.add(UNKNOWN);
+      generator.isAsync = node.async;
+      // The one member that other iterators lack.
+      generator.assigned.set("throw", []);
+      closure.result.add(generator);
     } else if (node.async) {
       const promise = heap.promise();
       heap.resolve(returns, promise.value);
       closure.result.add(promise);
     }
     this.#flow.closures.push(closure);
-    this.#frames.push({ closure, returns, isArrow: node.type === "ArrowFunctionExpression" });
+    const frame: Frame = { closure, returns, generator, isArrow: node.type === "ArrowFunctionExpression" };
+    this.#frames.push(frame);
     if (node.id) this.store(node.id, heap.cell(closure));
     for (const [index, pattern] of patterns.entries()) {
       if (pattern.type === "RestElement") this.store(pattern.argument, heap.cell(rest ?? UNKNOWN));
@@ -119,27 +128,31 @@ export class Statements {
     }
     if (node.body?.type === "BlockStatement") {
       this.run(node.body.body);
-      if (node.body.body.at(-1)?.type !== "ReturnStatement") returns.add(UNDEFINED);
-    } else if (node.body) this.#value(node.body).into(returns);
+      if (node.body.body.at(-1)?.type !== "ReturnStatement")
+        returns.add(frame.hasExit ? UNDEFINED : { kind: "undefined", voidOf: node });
+    } else if (node.body) this.value(node.body).into(returns);
     this.#frames.pop();
     return closure;
   }
 
-  /** Classes are not followed: their methods may be called with anything, and what they keep is lost. */
-  loseClass(node: NodeOf<"ClassDeclaration" | "ClassExpression">): Cell {
-    const value = this.#heap.cell(UNKNOWN);
-    if (node.id) this.store(node.id, value);
-    if (node.superClass) this.#heap.lose(this.#value(node.superClass));
-    for (const member of node.body.body) {
-      if (member.type === "StaticBlock") this.run(member.body);
-      if (isTypeOnly(member) || !("key" in member)) continue;
-      if (member.computed) this.#value(member.key);
-      if (member.value) this.#heap.lose(this.#value(member.value));
-    }
-    return value;
+  /** Visits code that is in no function of its own, and whose `this` is that of `closure`. */
+  within(closure: Closure, visit: () => void): void {
+    this.#frames.push({ closure, returns: this.#heap.cell(), isArrow: false });
+    visit();
+    this.#frames.pop();
   }
 
-  #value(node: Node): Cell {
+  /** Hands a value, or with `yield*` the items of one, to whoever iterates over the generator. */
+  yield(node: NodeOf<"YieldExpression">): void {
+    const given = node.argument ? this.value(node.argument) : this.#heap.cell(UNDEFINED);
+    const items = node.delegate ? new Call(this.#flow, node, []).items(given) : given;
+    const generator = this.#frames.at(-1)?.generator;
+    if (generator?.isAsync) this.#heap.resolve(items, generator.rest);
+    else if (generator !== undefined) items.into(generator.rest);
+  }
+
+  /** Everything that an expression may be. */
+  value(node: Node): Cell {
     return this.#expressions.value(node);
   }
 
@@ -157,7 +170,7 @@ export class Statements {
       }
       const name = keyName(node.key, node.computed);
       const out = heap.cell();
-      if (node.computed) this.#value(node.key);
+      if (node.computed) this.value(node.key);
       if (name !== undefined) {
         taken.add(name);
         this.#file.reads.push({ name, key: node.key, node, owner });
@@ -190,36 +203,38 @@ export class Statements {
   #statement(node: Node): void {
     const heap = this.#heap;
     if (isTypeOnly(node)) return;
+    const frame = this.#frames.at(-1);
+    if (frame && (node.type === "ReturnStatement" || node.type === "ThrowStatement")) frame.hasExit = true;
     switch (node.type) {
       case "VariableDeclaration":
         for (const { id, init } of node.declarations) {
-          this.store(id, init ? this.#value(init) : heap.cell(UNDEFINED));
+          this.store(id, init ? this.value(init) : heap.cell(UNDEFINED));
           if (node.kind === "var" && id.type === "Identifier") this.store(id, heap.cell(UNDEFINED));
         }
         return;
       case "FunctionDeclaration":
       case "ClassDeclaration":
-        this.#value(node).into(this.#flow.variable(node));
+        this.value(node).into(this.#flow.variable(node));
         return;
       case "ExportDefaultDeclaration":
-        this.#value(node.declaration).into(this.#flow.variable(node.declaration));
+        this.value(node.declaration).into(this.#flow.variable(node.declaration));
         return;
       case "ExportNamedDeclaration":
         if (node.declaration) this.#statement(node.declaration);
         return;
       case "ReturnStatement":
-        (node.argument ? this.#value(node.argument) : heap.cell(UNDEFINED)).into(
-          this.#frames.at(-1)?.returns ?? heap.cell(),
+        (node.argument ? this.value(node.argument) : heap.cell(UNDEFINED)).into(
+          frame?.returns ?? heap.cell(),
         );
         return;
       case "ThrowStatement":
-        return heap.lose(this.#value(node.argument));
+        return heap.lose(this.value(node.argument));
       case "CatchClause":
         if (node.param) this.store(node.param, heap.cell(UNKNOWN));
         return this.#statement(node.body);
       case "ForInStatement":
       case "ForOfStatement": {
-        const source = this.#value(node.right);
+        const source = this.value(node.right);
         let items =
           node.type === "ForInStatement" ? heap.cell(STRING) : new Call(this.#flow, node, []).items(source);
         if (node.type === "ForOfStatement" && node.await) items = heap.resolve(items, heap.cell());
@@ -232,7 +247,7 @@ export class Statements {
       case "TSEnumDeclaration": {
         const members = heap.container("object");
         for (const { id, initializer } of node.body.members) {
-          const value = initializer ? this.#value(initializer) : heap.cell(NUMBER);
+          const value = initializer ? this.value(initializer) : heap.cell(NUMBER);
           heap.define(members, keyName(id, false) ?? "", value);
           this.store(id, value);
           // A numeric enum also maps its numbers back to their names.
@@ -250,7 +265,7 @@ export class Statements {
     }
     for (const child of childrenOf(node)) {
       if (isStatement(child)) this.#statement(child);
-      else this.#value(child);
+      else this.value(child);
     }
   }
 }

@@ -8,6 +8,8 @@ export interface Primitive {
   readonly literal?: string | number | boolean;
   readonly among?: readonly (string | number | boolean)[];
   readonly origin?: Origin;
+  /** For the `undefined` of `forEach`, or of a function that has no `return`: the call or the function. */
+  readonly voidOf?: Node;
 }
 
 /** The tool whose result a value is part of. */
@@ -55,6 +57,8 @@ export interface Container {
   contents?: Cell;
   /** It is an array whose every item is written out. */
   isLiteral?: boolean;
+  /** It comes from an async generator. */
+  isAsync?: boolean;
   /** Keys may have been removed, or items added or moved. */
   isChanged: boolean;
   /** Code that the analysis cannot see may hold it. */
@@ -70,6 +74,10 @@ export interface Closure {
   /** The items of its rest parameter. */
   readonly rest: Cell | undefined;
   readonly result: Cell;
+  /** What `this` may be, in a member of a class that is followed. */
+  readonly self?: Cell | undefined;
+  /** Set on a class that is followed, whose instances are in `result`: its static members. */
+  statics?: Container;
   /** It uses `this`, through which it may change the object that it is called on. */
   usesThis: boolean;
   /** It reaches its arguments in a way that is not followed. */

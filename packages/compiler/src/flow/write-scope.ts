@@ -9,6 +9,7 @@ import {
   isContainer,
   isPrimitive,
   isToolPath,
+  type Primitive,
   UNKNOWN,
   type Value,
   widen,
@@ -204,8 +205,13 @@ function untracedKeys({ heap, files, closures }: Flow): string[] | null {
 
 function describe(heap: Heap, value: Value, store: (cell: Cell) => number[]): StoredValue {
   if (isPrimitive(value)) {
-    const { among, ...plain } =
-      typeof value.literal === "string" && value.literal.length > 200 ? { kind: value.kind } : value;
+    const {
+      among,
+      voidOf: _,
+      ...plain
+    }: Primitive = typeof value.literal === "string" && value.literal.length > 200
+      ? { kind: value.kind }
+      : value;
     return { ...plain, ...(among && { among: [...among] }) };
   }
   if (isToolPath(value) || value.kind === "data") return value;
