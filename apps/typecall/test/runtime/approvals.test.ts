@@ -160,3 +160,25 @@ test("a changed schema or policy stops a resume before any call, and loses nothi
   expect(shop.writes).toEqual([]);
   expect((await runtime.resume(run)).status).toBe("ok");
 });
+
+test("a denial stands though the server has since stopped calling its tool destructive", async () => {
+  const { runtime, shop, journal } = open();
+  const { run } = await runtime.run("await tools.shop.wipe()");
+  await runtime.decide(run, { kind: "deny" });
+  const tools = shop.tools.map((tool) => ({ ...tool, annotations: {} }));
+
+  const resumed = await open({ journal, tools }).runtime.resume(run);
+
+  expect([outcomes(resumed), shop.writes]).toEqual([["denied"], []]);
+});
+
+test("of two opposite decisions at once, the one that lost is told so", async () => {
+  const { runtime } = open();
+  const { run } = await runtime.run("await tools.shop.wipe()");
+
+  const [won, lost] = await Promise.allSettled(
+    ["approve", "deny"].map((kind) => runtime.decide(run, { kind })),
+  );
+
+  expect([won.status, lost.reason?.code]).toEqual(["fulfilled", "nothing_to_decide"]);
+});

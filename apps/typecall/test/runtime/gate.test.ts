@@ -1,4 +1,4 @@
-import { createFunctionSource, defineTool, formatReply, TypecallError } from "@typecall/core";
+import { createFunctionSource, defineTool, formatReply, ToolError, TypecallError } from "@typecall/core";
 import { describe, expect, test, vi } from "vitest";
 import { borrow, createShop, deferred, open, outcomes } from "./setup.js";
 
@@ -134,6 +134,32 @@ describe("the call gate", () => {
       ["done", "done", "done"],
       [0, 1, 2],
     ]);
+  });
+
+  test("ends a run whose arguments outgrow its memory limit", async () => {
+    const { runtime, shop } = open({ limits: { memoryMb: 8 } });
+
+    const result = await runtime.run(
+      'const note = "x".repeat(1e6); for (;;) await tools.shop.get({ id: 1, note })',
+    );
+
+    expect([result.error.code, shop.reads.length]).toEqual(["too_many_requests", 15]);
+  });
+
+  test.each([
+    ["a BigInt", { size: 1n }],
+    ["a function", { retry() {} }],
+    ["too deep", Array.from({ length: 20_000 }).reduce((inner) => ({ inner }), {})],
+  ])("gives the script an error whose data is %s", async (_what, data) => {
+    const { runtime } = open({
+      shop: createShop({ get: () => Promise.reject(new ToolError("no", { data })) }),
+    });
+
+    const result = await runtime.run(
+      "await tools.shop.get({ id: 1 }).catch((e) => [e.message, e.data ?? {}])",
+    );
+
+    expect(result.value).toEqual(["no", {}]);
   });
 
   test("gives a tool's failure to the script with its text and data, and raw results on request", async () => {

@@ -86,6 +86,21 @@ test("a run cut off after any entry finishes, keeps what it had seen, and repeat
   );
 });
 
+test("a script that is run again with reuse repeats no write", async () => {
+  await fc.assert(
+    fc.asyncProperty(scripts, async (script) => {
+      const { runtime, shop } = open({ shop: slowShop() });
+      const original = await runtime.run(script);
+      const writes = shop.writes.length;
+
+      const again = await runtime.run(script, { reuse: original.run });
+
+      expect([again.status, shop.writes.length]).toEqual(["ok", writes]);
+    }),
+    { seed: 9, numRuns: 20 },
+  );
+});
+
 async function diedWhileCalling(script, options) {
   const { runtime, journal } = open(options);
   const { run } = await runtime.run(script);
@@ -107,6 +122,16 @@ test("after a crash, a read in flight is retried and a write in flight is a catc
     ["done", "done", "unknown"],
   ]);
   expect(shop.writes).toEqual([]);
+});
+
+test("a call in flight is not retried if its server has since stopped calling it read-only", async () => {
+  const { run, journal } = await diedWhileCalling("await tools.shop.get({ id: 1 })");
+  const shop = createShop();
+  const tools = shop.tools.map((tool) => ({ ...tool, annotations: {} }));
+
+  const resumed = await open({ journal, tools }).runtime.resume(run);
+
+  expect([outcomes(resumed), shop.reads]).toEqual([["unknown"], []]);
 });
 
 test.each([

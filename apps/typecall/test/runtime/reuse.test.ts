@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { formatReply, ToolError } from "@typecall/core";
 import { expect, test } from "vitest";
 import { createShop, deferred, open, outcomes } from "./setup.js";
@@ -128,3 +129,88 @@ test("a paused attempt gives way to its correction, and a live one refuses it", 
   expect([refused.error.code, (await live).status, shop.writes]).toEqual(["run_active", "ok", [1, 9]]);
   expect((await runtime.resume(paused.run)).error.code).toBe("superseded");
 });
+
+const STAMPED = "const stamp = (id) => tools.shop.put({ id, note: [crypto.randomUUID(), Date.now()] });";
+
+test("a write that was sent beside its reused twin counts, though the script threw before either settled", async () => {
+  const { runtime, shop } = open();
+  const first = await runtime.run(`${puts(1)} ${STOP}`);
+  const second = await runtime.run(`tools.shop.put({ id: 1 }); tools.shop.put({ id: 1 }); ${STOP}`, {
+    reuse: first.run,
+  });
+
+  await runtime.run(puts(1, 1), { reuse: second.run });
+
+  expect(shop.writes).toEqual([1, 1]);
+});
+
+test("a call that is sent again does not take the random ids of the calls that are reused", async () => {
+  const shop = createShop({ get: ({ id }) => id === 0 && Promise.reject(new Error("down")) });
+  const { runtime } = open({ shop });
+  const script = `${STAMPED} await Promise.allSettled(Array.from({ length: 6 }, async (_, id) => {
+    await tools.shop.get({ id });
+    await stamp(id);
+  }));`;
+  const first = await runtime.run(script);
+  delete shop.hooks.get;
+
+  await runtime.run(script, { reuse: first.run });
+
+  expect(shop.writes).toEqual([1, 2, 3, 4, 5, 0]);
+});
+
+test.each([
+  ["a timer", "", "std.sleep(100)"],
+  ["a read that goes to the server again", puts(9), "tools.shop.get({ id: 'late' })"],
+])("a reused answer waits for %s that came before it the first time", async (_what, added, wait) => {
+  const stamped = deferred();
+  const shop = createShop({
+    get: ({ id }) => (id === "late" ? sleep(100) : stamped),
+    put: () => stamped.resolve(),
+  });
+  const { runtime } = open({ shop });
+  const script = `${STAMPED} await Promise.all([
+    ${wait}.then(() => stamp(1)),
+    tools.shop.get({ id: 0 }).then(() => stamp(2)),
+  ]);`;
+  const failed = await runtime.run(script + STOP);
+
+  await runtime.run(added + script, { reuse: failed.run });
+
+  expect(shop.writes.filter((id) => id !== 9)).toEqual([1, 2]);
+});
+
+test("an answer that waits for its turn is journalled when the run ends or pauses first", async () => {
+  const { runtime, shop } = open();
+  const many = "...Array.from({ length: 30 }, (_, id) => tools.shop.get({ id }))";
+  const first = await runtime.run(`await Promise.all([${many}]); ${STOP}`);
+
+  const second = await runtime.run(
+    `const reads = [${many}]; tools.shop.put({ id: 1 }); await reads[20]; ${STOP}`,
+    { reuse: first.run },
+  );
+  const paused = await runtime.run(
+    `await Promise.all([${many}, tools.shop.put({ id: 2 }), tools.shop.wipe()])`,
+    {
+      reuse: first.run,
+    },
+  );
+
+  expect([outcomes(second).at(-1), outcomes(paused).slice(-2), shop.writes]).toEqual([
+    "done",
+    ["done", "waiting"],
+    [1, 2],
+  ]);
+});
+
+test.each(["tools.shop.nope()", STOP])(
+  "an attempt that made no call still says to keep reuse: %s",
+  async (script) => {
+    const { runtime } = open();
+    const failed = await runtime.run(`${puts(1)} ${STOP}`);
+
+    const { text } = formatReply(await runtime.run(script, { reuse: failed.run }));
+
+    expect(text).toContain(`Give the next attempt reuse "${failed.run}" too`);
+  },
+);

@@ -118,3 +118,55 @@ test("a module that fails its check is not kept, and a kept one can be removed",
   expect([await runtime.unsave("tally"), await runtime.unsave("tally")]).toEqual([true, false]);
   expect((await runtime.run("await tools.scripts.tally({ id: 1 })")).status).toBe("rejected");
 });
+
+const counts = (...ids) =>
+  `(await Promise.all([${ids}].map((id) => tools.scripts.tally({ id })))).map((r) => r.count)`;
+
+test.each([
+  ["leaves the finished call out", counts(2), 2],
+  ["puts another call before it", `${counts(2)}; ${counts(1)}`, 2],
+  ["makes a new write first", `await tools.shop.put({ id: 7 }); ${counts(1)}`, 1],
+])("when a corrected script %s, each call changes the state once", async (_how, script, calls) => {
+  const { runtime } = await withTally();
+  const failed = await runtime.run(`${counts(1)}; throw new Error("stop")`);
+
+  await runtime.run(script, { reuse: failed.run });
+
+  expect((await runtime.run(counts(9))).value).toEqual([calls + 1]);
+});
+
+test("parallel calls keep their turns with the state across pauses", async () => {
+  const { runtime, shop } = await withTally({ policy: { ask: ["shop.put"] } });
+
+  let result = await runtime.run(counts(1, 2, 3));
+  while (result.status === "paused") {
+    await runtime.decide(result.run, { kind: "approve" });
+    result = await runtime.resume(result.run);
+  }
+
+  expect([result.value, shop.writes]).toEqual([
+    [1, 2, 3],
+    [1, 2, 3],
+  ]);
+});
+
+test("parallel calls keep their turns with the state under reuse", async () => {
+  const { runtime, shop, journal } = await withTally({ policy: { ask: ["shop.put"] } });
+  const failed = await runtime.cancel((await runtime.run(counts(1, 2))).run);
+
+  const corrected = await open({ shop, journal }).runtime.run(counts(1, 2), { reuse: failed.run });
+
+  expect(corrected.value).toEqual([1, 2]);
+});
+
+test("after a conflict, reuse reads the state afresh and repeats no write", async () => {
+  const { runtime, shop } = await withTally({ policy: { ask: ["shop.put"] } });
+  const approve = () => ({ kind: "approve" });
+  const paused = await runtime.run(counts(1));
+  await runtime.run(counts(2), { approve });
+  const conflict = await runtime.resume(paused.run, { approve });
+
+  const corrected = await runtime.run(counts(1), { reuse: conflict.run });
+
+  expect([conflict.error.code, corrected.value, shop.writes]).toEqual(["state_conflict", [2], [2, 1]]);
+});

@@ -1,8 +1,14 @@
 import type { AnswerEntry } from "../journal/entry.js";
-import { canonicalJson, parseJson } from "../json.js";
+import { canonicalJson, type Json, parseJson } from "../json.js";
 import type { World } from "../ports/executor.js";
 import { outcomeOf } from "../run/call-records.js";
 import { type Exchange, isCall, type Ledger } from "../run/ledger.js";
+
+/** A run that `reuse` links to the current one. */
+export interface Attempt {
+  readonly run: string;
+  readonly ledger: Ledger;
+}
 
 /** An earlier attempt's request that stands in for a new one. */
 export interface Precedent {
@@ -11,23 +17,26 @@ export interface Precedent {
   readonly answer: AnswerEntry | undefined;
   /** Whether `answer` is the raw result. */
   readonly raw: boolean;
-  /** Orders precedents as the latest attempt saw their answers. */
-  readonly rank: number;
+  /** For a state request, the version that it read or made. */
+  readonly version: number | undefined;
 }
 
-/** What makes two requests the same, or `undefined` for one that is never reused. */
-function keyOf(exchange: Exchange, ledger: Ledger): string | undefined {
-  const { request, target } = exchange;
-  if (request.kind === "call") {
-    return target && canonicalJson(["call", target.tool.server, target.tool.name, parseJson(request.args)]);
-  }
-  if (request.kind !== "read-state" && request.kind !== "replace-state") return undefined;
-  const owner = ledger.exchanges.get(request.within)?.target?.tool.name ?? null;
-  return canonicalJson([
-    request.kind,
-    owner,
-    request.kind === "read-state" ? null : parseJson(request.state),
-  ]);
+function callOf(exchange: Exchange | undefined): Json {
+  if (exchange?.target === undefined || !isCall(exchange)) return null;
+  return [exchange.target.tool.server, exchange.target.tool.name, parseJson(exchange.request.args)];
+}
+
+/** A saved script's use of its state belongs to that one call: another call of it must see the state as it is. */
+function stateKey(within: number, ledger: Ledger, ...replacement: Json[]): string {
+  return canonicalJson(["state", callOf(ledger.exchanges.get(within)), ...replacement]);
+}
+
+/** What makes two calls, or two state requests, the same. */
+function keyOf(exchange: Exchange, ledger: Ledger): string {
+  const { request } = exchange;
+  if (request.kind === "read-state") return stateKey(request.within, ledger);
+  if (request.kind === "replace-state") return stateKey(request.within, ledger, parseJson(request.state));
+  return canonicalJson(callOf(exchange));
 }
 
 function isWrite({ request, target }: Exchange): boolean {
@@ -36,65 +45,91 @@ function isWrite({ request, target }: Exchange): boolean {
 
 /** Whether a later attempt must not, or need not, do this again. */
 function setsPrecedent(exchange: Exchange): boolean {
-  if (exchange.answer?.answer.kind === "value") return true;
-  if (!isCall(exchange)) return exchange.sent !== undefined;
-  return isWrite(exchange) && outcomeOf(exchange, false).outcome === "unknown";
+  const { request, sent, answer } = exchange;
+  if (request.kind === "replace-state") return sent !== undefined;
+  if (request.kind === "read-state") return answer?.version !== undefined;
+  if (!isCall(exchange)) return false;
+  if (!isWrite(exchange)) return answer?.answer.kind === "value";
+  return sent !== undefined && outcomeOf(exchange, false).outcome !== "failed";
 }
 
 /** The finished requests of a run's earlier attempts, matched to its own by occurrence. */
 export class Attempts {
   /** The seed, clock readings, locale and time zone of the latest attempt that ran. */
   readonly world: World | undefined;
+  /** Oldest first. */
+  readonly earlier: readonly Attempt[];
+  /** Whether any of them made a write. */
+  readonly haveWritten: boolean;
   readonly #precedents = new Map<string, Precedent[]>();
   readonly #own: Ledger;
   #hasWritten = false;
 
-  /** `earlier` is oldest first. `own` is the run's ledger, which is not empty if it is being resumed. */
-  constructor(earlier: readonly { readonly run: string; readonly ledger: Ledger }[], own: Ledger) {
+  /** `own` is the run's ledger, which is not empty if it is being resumed. */
+  constructor(earlier: readonly Attempt[], own: Ledger) {
+    this.earlier = earlier;
+    this.haveWritten = earlier.some(({ ledger }) =>
+      ledger.calls.some((call) => isWrite(call) && setsPrecedent(call)),
+    );
     this.#own = own;
-    let firstRank = 0;
     for (const { run, ledger } of earlier) {
       if (ledger.start === undefined) continue;
       this.world = { ...ledger.start.world, clock: ledger.clock };
-      firstRank -= ledger.answers.length;
-      this.#overlay(run, ledger, firstRank);
+      this.#learn(run, ledger);
     }
     if (earlier.length === 0) return;
     for (const exchange of own.exchanges.values()) {
-      if (exchange.answer?.reused) this.#precedents.get(keyOf(exchange, own) ?? "")?.shift();
-      else if (exchange.sent && isWrite(exchange)) this.#hasWritten = true;
+      if (exchange.answer?.reused) this.#precedents.get(keyOf(exchange, own))?.shift();
+      else if (exchange.sent && isWrite(exchange)) this.#noteWrite(exchange);
     }
   }
 
-  /** The precedent for a request of this run, if it has one. Each is given once. */
+  /** The precedent for a call or state request of this run, if it has one. Each is given once. */
   take(exchange: Exchange): Precedent | undefined {
     const write = isWrite(exchange);
-    if (this.#precedents.size === 0 || (this.#hasWritten && !write)) return undefined;
-    const precedent = this.#precedents.get(keyOf(exchange, this.#own) ?? "")?.shift();
-    if (write && precedent === undefined) this.#hasWritten = true;
+    if (this.#precedents.size === 0 || (this.#hasWritten && !write && isCall(exchange))) return undefined;
+    const precedent = this.#precedents.get(keyOf(exchange, this.#own))?.shift();
+    if (write && precedent === undefined) this.#noteWrite(exchange);
     return precedent;
   }
 
+  /** A new write makes the reads that it may have changed out of date. */
+  #noteWrite({ request }: Exchange): void {
+    if (request.kind === "replace-state") this.#precedents.delete(stateKey(request.within, this.#own));
+    else this.#hasWritten = true;
+  }
+
   /**
-   * An attempt takes its predecessors' occurrences in order before it sends any, so its nth is their nth.
-   * Laying it over them keeps what it never reached, and prefers the reads that its own writes were built on.
+   * Every write that was really sent adds an occurrence. An attempt's nth read replaces its predecessors' nth,
+   * since its own writes were built on it.
    */
-  #overlay(run: string, ledger: Ledger, firstRank: number): void {
-    const places = new Map(ledger.answers.map(({ id }, place) => [id, place]));
-    const occurrences = new Map<string, number>();
+  #learn(run: string, ledger: Ledger): void {
+    const reads = new Map<string, number>();
+    const refuted = new Set<string>();
     for (const exchange of ledger.exchanges.values()) {
-      const key = setsPrecedent(exchange) ? keyOf(exchange, ledger) : undefined;
-      if (key === undefined) continue;
-      const index = occurrences.get(key) ?? 0;
-      occurrences.set(key, index + 1);
+      const { request, sent, answer: entry } = exchange;
+      if (
+        "within" in request &&
+        entry?.answer.kind === "error" &&
+        entry.answer.error.code === "state_conflict"
+      )
+        refuted.add(stateKey(request.within, ledger));
+      if (!setsPrecedent(exchange)) continue;
+
+      const key = keyOf(exchange, ledger);
       const known = this.#precedents.get(key) ?? [];
       this.#precedents.set(key, known);
-
-      const answer = exchange.answer?.answer.kind === "value" ? exchange.answer : undefined;
-      // The first attempt may have had a late answer to what this one only knew as unknown.
-      if (answer === undefined && known[index] !== undefined) continue;
-      const raw = isCall(exchange) && exchange.request.raw;
-      known[index] = { run, answer, raw, rank: firstRank + (places.get(exchange.id) ?? 0) };
+      const index = isWrite(exchange) ? known.length : (reads.get(key) ?? 0);
+      reads.set(key, index + 1);
+      refuted.delete(key);
+      known[index] = {
+        run,
+        answer: entry?.answer.kind === "value" ? entry : undefined,
+        raw: isCall(exchange) && exchange.request.raw,
+        version: sent?.version ?? entry?.version,
+      };
     }
+    // Given again, a state that proved out of date would end every later attempt in the same conflict.
+    for (const key of refuted) this.#precedents.get(key)?.splice((reads.get(key) ?? 1) - 1);
   }
 }

@@ -27,6 +27,8 @@ export interface GateParts {
   onWaiting(): void;
 }
 
+const CUT_OFF = "The run was cut off after this call was sent";
+
 function unknownName(kind: "server" | "tool", written: string, names: readonly string[]): ToolError {
   const nearest = nearestName(written.slice(written.indexOf(".") + 1), names);
   const advice = nearest
@@ -84,14 +86,16 @@ export class Gate {
   async #pass(call: CallExchange): Promise<Response | undefined> {
     const { recorder, authority, attempts, header, clock, signal } = this.#run;
     const { view, approvals, sender } = this.#parts;
-    if (call.sent && call.target?.write) {
-      return unknownOutcome(calledTool(call), "The process died after this call was sent");
-    }
+    if (call.sent && call.target?.write) return unknownOutcome(calledTool(call), CUT_OFF);
 
     const tool = this.#listed(call.request) ?? (await clock.excluding(this.#lookUp(call.request)));
     if (signal.aborted) return undefined;
-    if (call.target === undefined) {
+    const isNew = call.target === undefined;
+    // Hints are no part of the contract, so a resumed run may find them changed. The stricter one holds.
+    if (isNew || (mayWrite(tool) && !call.target?.write))
       recorder.add({ type: "target", id: call.id, tool: pin(tool), write: mayWrite(tool) });
+    if (call.sent && mayWrite(tool)) return unknownOutcome(calledTool(call), CUT_OFF);
+    if (isNew) {
       this.#run.emit(() => ({
         type: "call",
         run: header.id,
@@ -108,12 +112,9 @@ export class Gate {
     const source = view.sourceOf(tool.server);
     const precedent = source && attempts.take(call);
     const reused = precedent && reusedResponse(call, precedent);
-    if (precedent && reused) {
-      this.#run.respond(call.id, reused, precedent.rank);
-      return undefined;
-    }
+    if (reused) return reused;
 
-    if (rule === "ask") {
+    if (rule === "ask" || call.asked) {
       const pending = approvals.decisionOn(call);
       this.#parts.onWaiting();
       const decision = await pending;

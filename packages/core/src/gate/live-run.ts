@@ -1,6 +1,7 @@
 import type { Authority } from "../contract.js";
 import { messageOf, ToolError, TypecallError } from "../errors.js";
 import type { AnswerEntry } from "../journal/entry.js";
+import { type Json, toJson } from "../json.js";
 import type { Journal, RunHeader } from "../ports/journal.js";
 import type { RunClock } from "../run/clock.js";
 import type { Ledger } from "../run/ledger.js";
@@ -23,8 +24,8 @@ export interface LiveRun {
   readonly clock: RunClock;
   /** Aborts when the run has ended. */
   readonly signal: AbortSignal;
-  /** Records an answer and gives it to the script. With a `rank`, it waits its turn among the reused answers. */
-  respond(id: number, response: Response, rank?: number): void;
+  /** Records an answer and gives it to the script. Under `reuse` it may first wait for its turn. */
+  respond(id: number, response: Response): void;
   /** Reports an event, which is only built if someone listens. */
   emit(event: () => RunEvent): void;
 }
@@ -32,6 +33,15 @@ export interface LiveRun {
 /** A response that carries a value. */
 export function valueResponse(json: string): Response {
   return { answer: { kind: "value", json } };
+}
+
+/** Data that could be neither journalled nor passed to the script is left out, and the error stands without it. */
+function dataOf(error: ToolError | undefined): { data?: Json } {
+  try {
+    return error?.data === undefined ? {} : { data: structuredClone(toJson(error.data)) };
+  } catch {
+    return {};
+  }
 }
 
 /** The response for something thrown while answering a request. */
@@ -44,7 +54,7 @@ export function errorResponse(thrown: unknown, tool?: string, outcome?: "unknown
         code: TypecallError.is(thrown) ? thrown.code : "tool_error",
         message: messageOf(thrown),
         ...(tool !== undefined && { tool, outcome: known?.outcome ?? outcome ?? "failed" }),
-        ...(known?.data !== undefined && { data: known.data }),
+        ...dataOf(known),
       },
     },
   };

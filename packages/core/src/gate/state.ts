@@ -2,8 +2,9 @@ import { TypecallError } from "../errors.js";
 import { principalKey } from "../journal/rules.js";
 import { parseJson } from "../json.js";
 import type { RecordKey } from "../ports/journal.js";
+import { aborted } from "../run/failure.js";
 import type { Exchange } from "../run/ledger.js";
-import { type Lines, settlesWithin, type Turn } from "../run/waiting.js";
+import { type Lines, type Turn } from "../run/waiting.js";
 import { byteLength, counted } from "../text.js";
 import { type LiveRun, type Response, valueResponse } from "./live-run.js";
 
@@ -12,7 +13,7 @@ const MAX_STATE_BYTES = 1_048_576;
 const TURN_WAIT_MS = 30_000;
 
 /** The key of a saved script's state. Each principal has its own. */
-export function scriptStateKey(name: string, principal: LiveRun["header"]["principal"]): RecordKey {
+function scriptStateKey(name: string, principal: LiveRun["header"]["principal"]): RecordKey {
   return { kind: "script-state", key: JSON.stringify([name, principalKey(principal)]) };
 }
 
@@ -27,7 +28,10 @@ export class RunState {
   /** By `within`: the version that the program last saw, and the end of its requests so far. */
   readonly #versions = new Map<number, number>();
   readonly #queues = new Map<number, Promise<unknown>>();
+  /** By script: the end of the latest wait for a turn. */
+  readonly #lastWaits = new Map<string, Promise<void>>();
   #ownState = "null";
+  #isClosed = false;
 
   /** `lines` is shared by a runtime's runs, so that parallel calls of a saved script take turns. */
   constructor(run: LiveRun, lines: Lines) {
@@ -37,6 +41,13 @@ export class RunState {
       if (!("within" in request) || answer?.answer.kind !== "value") continue;
       if (answer.version !== undefined) this.#versions.set(request.within, answer.version);
       if (request.kind === "replace-state" && request.within === 0) this.#ownState = request.state;
+      // A program that had the state when the run paused or died still has it.
+      const caller = run.ledger.exchanges.get(request.within);
+      if (caller?.target !== undefined && caller.returned === undefined && !this.#turns.has(caller.id))
+        this.#turns.set(
+          caller.id,
+          lines.join(scriptStateKey(caller.target.tool.name, run.header.principal).key),
+        );
     }
   }
 
@@ -62,11 +73,12 @@ export class RunState {
   }
 
   close(): void {
+    this.#isClosed = true;
     for (const turn of this.#turns.values()) turn.leave();
   }
 
   async #answer(exchange: Exchange, within: number): Promise<Response> {
-    const { journal, recorder, attempts, clock, signal } = this.#run;
+    const { journal, recorder, attempts, clock } = this.#run;
     const { request, sent } = exchange;
     const next = request.kind === "replace-state" ? request.state : undefined;
     if (next !== undefined && byteLength(next) > MAX_STATE_BYTES) {
@@ -82,15 +94,15 @@ export class RunState {
       return valueResponse(next === undefined ? this.#ownState : "null");
     }
     if (sent?.version !== undefined) return { ...valueResponse("null"), version: sent.version };
+    await this.#takeTurn(key, within);
     const precedent = attempts.take(exchange);
-    if (precedent !== undefined) {
-      const { answer = valueResponse("null").answer, version } = precedent.answer ?? {};
-      return { answer, reused: true, ...(version !== undefined && { version }) };
+    if (precedent?.version !== undefined) {
+      const { answer } = precedent.answer ?? valueResponse("null");
+      return { answer, reused: true, version: precedent.version };
     }
 
-    await this.#takeTurn(key, within);
     const stored = await journal.getRecord(key);
-    signal.throwIfAborted();
+    if (this.#isClosed) throw aborted();
     if (next === undefined)
       return { ...valueResponse(JSON.stringify(stored?.value ?? null)), version: stored?.version ?? 0 };
 
@@ -116,10 +128,22 @@ export class RunState {
   }
 
   async #takeTurn({ key }: RecordKey, within: number): Promise<void> {
-    if (within === 0 || this.#turns.has(within) || this.#run.signal.aborted) return;
+    const { clock } = this.#run;
+    if (within === 0 || this.#turns.has(within) || this.#isClosed) return;
     const turn = this.#lines.join(key);
     this.#turns.set(within, turn);
-    // Past the wait it goes ahead out of turn; the version still guards against a lost update.
-    await settlesWithin(turn.ready, TURN_WAIT_MS, this.#run.signal);
+    // The wait is for the call in front, not the whole line, and a person's time is no part of it.
+    const waited = (this.#lastWaits.get(key) ?? Promise.resolve()).then(async () => {
+      if (this.#isClosed) return;
+      let cancel = (): void => {};
+      // Past the wait it goes ahead out of turn; the version still guards against a lost update.
+      const expired = new Promise<void>((resolve) => {
+        cancel = clock.at(clock.now() + TURN_WAIT_MS, resolve);
+      });
+      await Promise.race([turn.ready, expired]);
+      cancel();
+    });
+    this.#lastWaits.set(key, waited);
+    await waited;
   }
 }

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { TypecallError } from "../errors.js";
 import { isDecision } from "../gate/approvals.js";
 import { createMemoryJournal } from "../journal/memory.js";
@@ -298,6 +299,8 @@ class PrincipalRuntime implements Runtime {
   ): Promise<T> {
     const controller = new AbortController();
     const stop = (): void => controller.abort(aborted());
+    // One signal may stop any number of runs, and Node takes more than ten listeners for a leak.
+    if (signal !== undefined) setMaxListeners(0, signal);
     const stopListening = onAbort(signal, stop);
     const result = work(controller.signal).finally(() => {
       stopListening();

@@ -4,20 +4,19 @@ import { Desk, type Services } from "../gate/desk.js";
 import type { LiveRun, Response } from "../gate/live-run.js";
 import type { AnswerEntry } from "../journal/entry.js";
 import type { Completion, Execution, ExecutionListener, Executor, Job, Request } from "../ports/executor.js";
-import { counted } from "../text.js";
 import { calledTool, outcomeOf } from "./call-records.js";
 import { RunClock } from "./clock.js";
 import type { Evidence } from "./evidence.js";
 import { aborted } from "./failure.js";
+import { FirstOrder } from "./first-order.js";
 import { type Exchange, isCall } from "./ledger.js";
 import type { RunEvent } from "./options.js";
 import { diverged, Replay } from "./replay.js";
+import { excessOf } from "./request-limits.js";
 import { onAbort } from "./waiting.js";
 
 /** How long a question waits for more calls to join it while the script still has other work going. */
 const GATHER_MS = 1000;
-/** Requests that are no calls cost a script nothing, but each one is journalled. */
-const MAX_OTHER_REQUESTS = 100_000;
 /** Made once: building an error for every run that ends well would be a noticeable share of a short one. */
 const ENDED = new TypecallError("aborted", "The run has ended.");
 
@@ -46,7 +45,7 @@ export class Drive {
   readonly #ended = new AbortController();
   /** Requests that the journal has no answer to. None is acted on until the replay has matched all of it. */
   readonly #held = new Map<number, Request>();
-  readonly #reused: { readonly id: number; readonly response: Response; readonly rank: number }[] = [];
+  readonly #order: FirstOrder;
   #execution: Execution | undefined;
   #verdict: Ending | undefined;
   #releaseReplayHold: (() => void) | undefined;
@@ -66,11 +65,12 @@ export class Drive {
       ...parts,
       clock: new RunClock(parts.ledger.elapsedMs),
       signal: this.#ended.signal,
-      respond: (id, response, rank) => this.#respond(id, response, rank),
+      respond: (id, response) => this.#offer(id, response),
       emit: (event) => this.#emit(event),
     };
     this.#desk = new Desk(this.#run, parts.services, () => this.#reviewSoon());
     this.#replay = new Replay(parts.ledger);
+    this.#order = new FirstOrder(parts.attempts.earlier, parts.ledger);
     this.#logsToSkip = parts.ledger.logs.length;
     if (!this.#replay.isDone) this.#releaseReplayHold = this.#run.clock.hold();
   }
@@ -105,6 +105,7 @@ export class Drive {
     clearTimeout(this.#gatherTimer);
     clearImmediate(this.#review);
     this.#desk.close();
+    for (const { id, response } of this.#order.drain()) this.#respond(id, response);
     if (!this.#desk.sender.isQuiet) await this.#desk.sender.drain();
     this.#ended.abort(ENDED);
     this.#run.clock.clear();
@@ -122,6 +123,7 @@ export class Drive {
       },
       cancel: (id) => {
         this.#held.delete(id);
+        this.#order.forget(id);
         this.#desk.cancelTimer(id);
       },
       idle: (answers) => {
@@ -160,39 +162,25 @@ export class Drive {
   #dispatch(id: number, request: Request): void {
     const { ledger, recorder, header } = this.#parts;
     if (this.#phase === "over") return;
-    if (!ledger.exchanges.has(id)) {
-      const { maxCalls } = header.limits;
-      if (request.kind === "call" && ledger.calls.length >= maxCalls) {
-        const advice =
-          "Use a tool that takes many items at once, split the work over several scripts, or raise limits.maxCalls.";
-        return this.#halt(
-          new TypecallError(
-            "too_many_calls",
-            `The script passed its limit of ${counted(maxCalls, "call")}. ${advice}`,
-          ),
-        );
-      }
-      if (ledger.exchanges.size - ledger.calls.length >= MAX_OTHER_REQUESTS) {
-        const limit = counted(MAX_OTHER_REQUESTS, "timer");
-        return this.#halt(
-          new TypecallError(
-            "too_many_requests",
-            `The script passed its limit of ${limit}, searches and state requests. Wait less often.`,
-          ),
-        );
-      }
+    const isNew = !ledger.exchanges.has(id);
+    if (isNew) {
+      const excess = excessOf(request, ledger, header.limits);
+      if (excess !== undefined) return this.#halt(excess);
       recorder.add({ type: "request", id, atMs: this.#run.clock.now(), request });
     }
     const exchange = ledger.exchanges.get(id);
-    if (exchange !== undefined) this.#desk.handle(exchange);
+    if (exchange === undefined) return;
+    if (isNew) this.#order.expect(exchange);
+    this.#desk.handle(exchange);
   }
 
-  #respond(id: number, response: Response, rank?: number): void {
+  #offer(id: number, response: Response): void {
+    if (this.#phase !== "over" && this.#order.defer(id, response)) this.#reviewSoon();
+    else this.#respond(id, response);
+  }
+
+  #respond(id: number, response: Response): void {
     const { recorder, ledger, onLateAnswer } = this.#parts;
-    if (rank !== undefined) {
-      this.#reused.push({ id, response, rank });
-      return this.#reviewSoon();
-    }
     const exchange = ledger.exchanges.get(id);
     // Once the script is gone, only what became of a call that was sent is still worth knowing.
     if (this.#phase === "over" && (this.#verdict?.status === "paused" || exchange?.sent === undefined))
@@ -237,7 +225,7 @@ export class Drive {
 
   /** A turn later, so that the requests which came with this one have reached their queues. */
   #reviewSoon(): void {
-    if (this.#reused.length === 0 && !this.#desk.approvals.isWaiting) return;
+    if (!this.#order.isActive && !this.#desk.approvals.isWaiting) return;
     this.#review ??= setImmediate(() => {
       this.#review = undefined;
       if (this.#phase !== "over" && this.#isIdle) this.#moveOn();
@@ -247,10 +235,9 @@ export class Drive {
   /** The script can do nothing more by itself. */
   #moveOn(): void {
     const { approvals, sender } = this.#desk;
-    // One at a time, in their first order, so that random ids and clock readings fall to the same calls.
-    const next = this.#reused.sort((a, b) => b.rank - a.rank).pop();
+    const next = this.#order.next(this.#phase === "pausing" && sender.isQuiet);
     if (next !== undefined) return this.#respond(next.id, next.response);
-    if (this.#phase === "pausing" && sender.isQuiet) {
+    if (this.#phase === "pausing" && sender.isQuiet && !this.#order.isActive) {
       approvals.pose();
       return this.#end({ status: "paused" });
     }

@@ -1,8 +1,8 @@
 import { TypecallError } from "../errors.js";
+import type { Attempt } from "../gate/attempts.js";
 import { isUnfinished } from "../journal/rules.js";
 import type { Journal, RunHeader } from "../ports/journal.js";
 import type { History } from "./history.js";
-import type { Ledger } from "./ledger.js";
 
 const MAX_ATTEMPTS = 200;
 
@@ -15,7 +15,7 @@ export async function earlierAttempts(
   header: RunHeader,
   journal: Journal,
   history: History,
-): Promise<{ run: string; ledger: Ledger }[]> {
+): Promise<Attempt[]> {
   if (header.reuse === undefined) return [];
   await history.get(header.reuse);
   const family = await journal.list(header.principal, { family: header.family, limit: MAX_ATTEMPTS + 1 });

@@ -7,8 +7,9 @@ import { clip, excerptOf } from "../text.js";
 import type { ToolView } from "../tools/directory.js";
 import { toolId } from "../tools/tool.js";
 import { findTool } from "./build.js";
+import { calledTool } from "./call-records.js";
 import type { Evidence } from "./evidence.js";
-import type { Ledger } from "./ledger.js";
+import { isCall, type Ledger } from "./ledger.js";
 import type { RunFailure } from "./result.js";
 
 const MAX_MESSAGE_CHARS = 3000;
@@ -53,8 +54,20 @@ export function scriptFailure(error: ExecutionError, scene: Scene): RunFailure {
   const excerpt = line === undefined ? undefined : excerptOf(scene.source, line);
   const where = { ...(line !== undefined && { line }), ...(excerpt ? { excerpt } : {}) };
 
-  const answer =
-    error.request === undefined ? undefined : scene.ledger.exchanges.get(error.request)?.answer?.answer;
+  const exchange = error.request === undefined ? undefined : scene.ledger.exchanges.get(error.request);
+  const answer = exchange?.answer?.answer;
+  if (answer?.kind === "program" && exchange !== undefined && isCall(exchange)) {
+    // The executor names only the saved script's call, but what to do next depends on what failed inside it.
+    const inner = scene.ledger.answers
+      .flatMap((entry) => (entry.answer.kind === "error" ? entry.answer.error : []))
+      .findLast(({ message }) => message === error.message);
+    const path = [calledTool(exchange), ...(inner?.tool ? [inner.tool] : [])].join(": ");
+    return {
+      code: inner?.code ?? error.code,
+      message: `${path}: ${clip(error.message, MAX_MESSAGE_CHARS)}`,
+      ...where,
+    };
+  }
   if (answer?.kind === "error") {
     const { code, tool, message, data } = answer.error;
     const details = data === undefined ? "" : `\nerror.data: ${clip(JSON.stringify(data), 500)}`;

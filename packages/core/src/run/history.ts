@@ -78,6 +78,16 @@ export function resultFrom(
   };
 }
 
+function whyNothingWaits({ header: { id }, status }: StoredRun, waiting: readonly WaitingCall[]): string {
+  if (waiting.length > 0) {
+    const ids = clip(waiting.map((call) => call.id).join(", "), 200);
+    return `Not all of those calls wait for a decision in run ${id}. These do: ${ids}.`;
+  }
+  const reason =
+    status === "paused" ? "they have been decided. Resume it to go on" : `its status is ${status}`;
+  return `No call waits for a decision in run ${id}: ${reason}.`;
+}
+
 /** One principal's runs in a journal. Anyone else's do not exist for it. */
 export class History {
   readonly #journal: Journal;
@@ -153,16 +163,19 @@ export class History {
     const { waiting = [] } = await this.resultOf(stored);
     const calls = waiting.filter(({ id }) => only?.includes(id) ?? true);
     if (calls.length === 0 || calls.length < new Set(only).size) {
-      const reason = isUnfinished(stored.status)
-        ? "they have been decided. Resume it to go on"
-        : `its status is ${stored.status}`;
-      const which = waiting.length > 0 ? "Those calls do not wait" : "No call waits";
-      throw new TypecallError("nothing_to_decide", `${which} for a decision in run ${run}: ${reason}.`);
+      throw new TypecallError("nothing_to_decide", whyNothingWaits(stored, waiting));
     }
     await this.#journal.decide(
       run,
       calls.map(({ id }) => ({ call: id, decision })),
     );
+    const standing = new Map((await this.#journal.decisions(run)).map((made) => [made.call, made.decision]));
+    if (calls.some(({ id }) => (standing.get(id)?.kind === "deny") !== (decision.kind === "deny"))) {
+      throw new TypecallError(
+        "nothing_to_decide",
+        `Someone else has just decided otherwise on a call of run ${run}, and the first decision stands.`,
+      );
+    }
     return calls;
   }
 

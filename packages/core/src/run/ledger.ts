@@ -22,6 +22,14 @@ export function isCall(exchange: Exchange): exchange is CallExchange {
   return exchange.request.kind === "call";
 }
 
+/** The length of the text that a script put into a request. */
+export function charsIn(request: Request): number {
+  return Object.values(request).reduce<number>(
+    (sum, part) => sum + (typeof part === "string" ? part.length : 0),
+    0,
+  );
+}
+
 /** A run's entries, folded into what they say about it. */
 export class Ledger {
   start: StartEntry | undefined;
@@ -33,6 +41,7 @@ export class Ledger {
   readonly clock: ClockReading[] = [];
   /** The last time on the run's own clock. */
   elapsedMs = 0;
+  requestChars = 0;
 
   constructor(entries: readonly JournalEntry[] = []) {
     for (const entry of entries) this.add(entry);
@@ -55,6 +64,7 @@ export class Ledger {
         const { id, request, atMs } = entry;
         const exchange: Exchange = { id, request, requestedAtMs: atMs };
         this.exchanges.set(id, exchange);
+        this.requestChars += charsIn(request);
         if (isCall(exchange)) this.calls.push(exchange);
         if (request.kind === "return")
           this.#update(request.within, { returned: { atMs, error: request.error } });

@@ -8,7 +8,7 @@ import type { Journal, RecordChange, RunHeader, RunWriter } from "../ports/journ
 import { Session } from "../session/session.js";
 import { type AdmissionParts, admit, assertUnchanged, openToolbox, type Toolbox } from "./admission.js";
 import { contractOf, namedTools } from "./build.js";
-import { waitingCalls } from "./call-records.js";
+import { outcomeOf, waitingCalls } from "./call-records.js";
 import { Drive, type Ending } from "./drive.js";
 import { earlierAttempts } from "./earlier-attempts.js";
 import { Evidence } from "./evidence.js";
@@ -56,6 +56,7 @@ export class Run {
   readonly #evidence: Evidence;
   /** While this holds, a failure leaves the run as it was found, to be resumed once the cause is gone. */
   #isUntouched: boolean;
+  #followsWrites = false;
   #outcome: Outcome | undefined;
 
   constructor(parts: RunParts, claim: Claim) {
@@ -73,6 +74,7 @@ export class Run {
     const outcome = await this.#proceed().catch((error: unknown): Outcome => {
       return { status: "failed", error: hostFailure(this.#claim.signal.aborted ? aborted() : error) };
     });
+    this.#remindOfReuse(outcome);
     const result = this.#resultOf(outcome);
     try {
       if (this.#isUntouched) await this.#recorder.abandon();
@@ -90,6 +92,16 @@ export class Run {
         this.#evidence.note(`This result could not be journalled. ${messageOf(error)}`);
       return this.#resultOf(outcome);
     }
+  }
+
+  /** A reply that lists no finished call reads as if nothing had happened, and invites a retry without `reuse`. */
+  #remindOfReuse({ status }: Outcome): void {
+    const { calls } = this.#ledger;
+    if (!this.#followsWrites || (status !== "failed" && status !== "rejected")) return;
+    if (calls.some((call) => ["done", "reused", "unknown"].includes(outcomeOf(call, false).outcome))) return;
+    this.#evidence.note(
+      `Earlier attempts made writes. Give the next attempt reuse "${this.#claim.header.reuse}" too, or it sends them again.`,
+    );
   }
 
   #resultOf({ records: _records, ...outcome }: Outcome): RunResult {
@@ -117,6 +129,7 @@ export class Run {
       );
     }
     const attempts = new Attempts(await earlierAttempts(header, journal, history), this.#ledger);
+    this.#followsWrites = attempts.haveWritten;
     const entrant = {
       header,
       journal,

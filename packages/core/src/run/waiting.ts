@@ -1,3 +1,5 @@
+import { MAX_TIMER_MS } from "../limits.js";
+
 /** Resolves to `true` once `work` has settled, or to `false` after `ms` or when `signal` aborts. */
 export function settlesWithin(work: Promise<unknown>, ms: number, signal?: AbortSignal): Promise<boolean> {
   return new Promise((resolve) => {
@@ -7,7 +9,7 @@ export function settlesWithin(work: Promise<unknown>, ms: number, signal?: Abort
       resolve(settled);
     };
     const giveUp = (): void => end(false);
-    const timer = setTimeout(giveUp, ms);
+    const timer = setTimeout(giveUp, Math.min(ms, MAX_TIMER_MS));
     signal?.addEventListener("abort", giveUp);
     work.then(
       () => end(true),

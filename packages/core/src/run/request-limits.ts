@@ -1,0 +1,32 @@
+import { TypecallError } from "../errors.js";
+import type { Limits } from "../limits.js";
+import type { Request } from "../ports/executor.js";
+import { counted } from "../text.js";
+import { charsIn, type Ledger } from "./ledger.js";
+
+/** Requests that are no calls cost a script nothing, but each one is journalled. */
+const MAX_OTHER_REQUESTS = 100_000;
+/** The host keeps every request until the run ends, so their text is bounded as the script's heap is. */
+const REQUEST_CHARS_PER_MB = 2_000_000;
+
+/** The error that ends a run if `request` is one too many. */
+export function excessOf(request: Request, ledger: Ledger, limits: Limits): TypecallError | undefined {
+  if (request.kind === "call" && ledger.calls.length >= limits.maxCalls) {
+    return new TypecallError(
+      "too_many_calls",
+      `The script passed its limit of ${counted(limits.maxCalls, "call")}. Use a tool that takes many items at once, split the work over several scripts, or raise limits.maxCalls.`,
+    );
+  }
+  if (ledger.exchanges.size - ledger.calls.length >= MAX_OTHER_REQUESTS) {
+    return new TypecallError(
+      "too_many_requests",
+      `The script passed its limit of ${counted(MAX_OTHER_REQUESTS, "timer")}, searches and state requests. Wait less often.`,
+    );
+  }
+  const maxChars = limits.memoryMb * REQUEST_CHARS_PER_MB;
+  if (ledger.requestChars + charsIn(request) <= maxChars) return undefined;
+  return new TypecallError(
+    "too_many_requests",
+    `The script's arguments and states passed ${counted(maxChars, "character")} in all. Split the work over several scripts, or raise limits.memoryMb.`,
+  );
+}
