@@ -120,7 +120,7 @@ test("a module that fails its check is not kept, and a kept one can be removed",
 });
 
 const counts = (...ids) =>
-  `(await Promise.all([${ids}].map((id) => tools.scripts.tally({ id })))).map((r) => r.count)`;
+  `(await Promise.all([${ids.join()}].map((id) => tools.scripts.tally({ id })))).map((r) => r.count)`;
 
 test.each([
   ["leaves the finished call out", counts(2), 2],
