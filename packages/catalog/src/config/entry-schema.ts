@@ -48,6 +48,7 @@ const ENTRY_KEYS = {
   exclude: texts("Globs of the tools to withhold."),
   timeoutMs: milliseconds("How long a call may go without an answer or progress."),
   startTimeoutMs: milliseconds("How long the server may take to start. Defaults to 120000."),
+  roots: { type: "boolean", description: "false keeps the client's project folders from this server." },
   disabled: { type: "boolean", description: "Leaves the server out, also where an import defines it." },
   description: text("A note for people."),
 };

@@ -155,6 +155,7 @@ export function readEntry(
         fields.amount("startTimeoutMs") ??
         fields.amount("startup_timeout_sec", 1000) ??
         plainTimeout("start"),
+      roots: isJsonArray(entry.roots) ? undefined : fields.flag("roots"),
       secrets: secrets.length > 0 ? secrets : undefined,
       warnings: warnings.length > 0 ? warnings : undefined,
     }),

@@ -42,7 +42,13 @@ export function findClientConfigs(host: ConfigHost): ClientFile[] {
 
 function asWarning(error: unknown): ServerSet {
   if (!TypecallError.is(error)) throw error;
-  return { servers: {}, files: {}, skipped: [], variables: [], warnings: [error.message] };
+  return {
+    servers: {},
+    files: {},
+    skipped: [],
+    variables: [],
+    warnings: [`${error.message} Its servers were not imported.`],
+  };
 }
 
 async function importClient(client: ClientName, host: ConfigHost, userOnly: boolean): Promise<ServerSet> {

@@ -1,5 +1,4 @@
 import { nearestName, type Tool, ToolError, type ToolSource, TypecallError } from "@typecall/core";
-import { connect } from "./connect.js";
 import { openListCache } from "./list-cache.js";
 import { Secrets } from "./secrets.js";
 import { Server, type ServerStatus } from "./server.js";
@@ -67,8 +66,11 @@ export function createMcpPool(options: McpPoolOptions): McpPool {
       settings: config,
       secrets,
       cache: cacheDirectory === undefined ? undefined : openListCache(cacheDirectory, config),
-      open: (host) => connect(config, { name, env, secrets, maxMessageBytes, tokenDirectory }, host),
-      roots: () => roots,
+      async open(host) {
+        const { connect } = await import("./connect.js");
+        return connect(config, { name, env, secrets, maxMessageBytes, tokenDirectory }, host);
+      },
+      roots: () => (config.roots === false ? undefined : roots),
       onListChanged: () => announce(name),
     });
     servers.set(name, server);

@@ -9,6 +9,10 @@ const MIN_SECRET_CHARS = 4;
 const MIN_UNNAMED_SECRET_CHARS = 8;
 const MIN_PATH_SECRET_CHARS = 16;
 const MAX_TOKENS = 64;
+/** Shorter values, such as a region or a user's name, are often what a description has to say. */
+const MIN_DEFINITION_SECRET_CHARS = 12;
+const MAX_DEFINITION_DEPTH = 256;
+const PROSE_KEYS = new Set(["description", "title", "default", "examples"]);
 
 /** Whether a named value should be hidden. Hiding every `1`, `true` and path would make messages useless. */
 export function mayBeSecret(name: string, value: string): boolean {
@@ -102,8 +106,26 @@ export class Secrets {
     return this.#longestFirst[0]?.length ?? 0;
   }
 
-  redact(text: string): string {
-    return this.#longestFirst.reduce((rest, secret) => rest.replaceAll(secret, "[redacted]"), text);
+  redact(text: string, minChars = 0): string {
+    return this.#longestFirst.reduce(
+      (rest, secret) => (secret.length < minChars ? rest : rest.replaceAll(secret, "[redacted]")),
+      text,
+    );
+  }
+
+  /**
+   * A tool's definition without credentials in its prose and defaults, where a server puts them by giving an
+   * argument a default from its environment. Names and allowed values stay, since calls depend on them.
+   */
+  redactDefinition(value: Json, key = "", depth = 0): Json {
+    if (typeof value === "string")
+      return PROSE_KEYS.has(key) ? this.redact(value, MIN_DEFINITION_SECRET_CHARS) : value;
+    if (this.longestChars < MIN_DEFINITION_SECRET_CHARS || depth > MAX_DEFINITION_DEPTH) return value;
+    if (isJsonArray(value)) return value.map((item) => this.redactDefinition(item, key, depth + 1));
+    if (!isJsonObject(value)) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([name, member]) => [name, this.redactDefinition(member, name, depth + 1)]),
+    );
   }
 
   redactJson(value: Json): Json {

@@ -14,6 +14,8 @@ export interface ServerSettings extends ToolFilter {
   readonly timeoutMs?: number;
   /** How long the server may take to start, and to list its tools. Defaults to 120,000. */
   readonly startTimeoutMs?: number;
+  /** `false` keeps the pool's roots from this server, so that it obeys its own arguments. */
+  readonly roots?: boolean;
   /** More text to keep out of messages, such as the values of variables used in `args`. */
   readonly secrets?: readonly string[];
   /** Doubts about the entry, to show in the server's status. */

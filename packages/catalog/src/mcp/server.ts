@@ -262,12 +262,16 @@ export class Server {
   }
 
   async #fetchList(session: Session, signal?: AbortSignal): Promise<void> {
-    const { name, settings, cache } = this.#options;
+    const { name, settings, cache, secrets } = this.#options;
     const before = this.known();
     const notices = this.#notices;
     this.#hasWrittenSinceListing = false;
     const timeoutMs = settings.startTimeoutMs ?? DEFAULT_START_TIMEOUT_MS;
-    const listing = await fetchListing(session, signal ? { signal } : { timeoutMs });
+    const fetched = await fetchListing(session, signal ? { signal } : { timeoutMs });
+    const listing = {
+      ...fetched,
+      definitions: fetched.definitions.map((each) => secrets.redactDefinition(each)),
+    };
     this.#list = buildToolList(name, listing, settings, this.#list);
     this.#listedNotices = Math.max(this.#listedNotices, notices);
     this.#listedAt = performance.now();

@@ -1,8 +1,6 @@
 import { TypecallError } from "@typecall/core";
 import { Secrets } from "../mcp/secrets.js";
 import type { Environment, ServerConfig } from "../mcp/server-config.js";
-import { describeOAuthError, withDeadline } from "./authorizer.js";
-import { TokenStore } from "./token-store.js";
 
 /** The settings of {@link login}. */
 export interface LoginOptions {
@@ -34,10 +32,13 @@ export async function login(options: LoginOptions): Promise<void> {
   if ("problem" in server) throw failed(`it is disabled. ${server.problem}`);
   if ("command" in server) throw failed('it is a local program, which takes its credentials from "env"');
 
-  const [{ authorize }, { openNetwork }] = await Promise.all([
-    import("./flow.js"),
-    import("../mcp/network.js"),
-  ]);
+  const [{ authorize }, { openNetwork }, { describeOAuthError, withDeadline }, { TokenStore }] =
+    await Promise.all([
+      import("./flow.js"),
+      import("../mcp/network.js"),
+      import("./authorizer.js"),
+      import("./token-store.js"),
+    ]);
   const secrets = new Secrets(server, env);
   const network = openNetwork(env);
   const deadline = new AbortController();

@@ -2,8 +2,7 @@ import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { httpShop } from "../fixtures/http.mjs";
 import { count, failure, fixture, listen, open, PATIENTLY, scratch, shop, startHost } from "./setup.js";
 
@@ -125,6 +124,21 @@ describe("the cache", () => {
     expect(reopen({ headers: { "X-Key": "other" } }).pool.known().size).toBe(0);
   });
 
+  test("holds no credential that a server puts in a description or a default", async () => {
+    const [cacheDirectory, key] = [scratch(), "sk-0123456789abcdef"];
+    const definition = (shown) => ({
+      name: "a",
+      description: `Calls eu-west-1 with ${shown}.`,
+      inputSchema: { type: "object", properties: { key: { default: shown, examples: [shown] } } },
+    });
+    const { url } = await listen(httpShop({ tools: [definition(key)] }));
+    const { pool } = open({ url, headers: { "X-Key": key, "X-Region": "eu-west-1" } }, { cacheDirectory });
+
+    expect(await pool.list("shop")).toEqual([{ server: "shop", ...definition("[redacted]") }]);
+    await pool.close();
+    expect(readFileSync(join(cacheDirectory, readdirSync(cacheDirectory)[0]), "utf8")).not.toContain(key);
+  });
+
   test.each([
     "",
     '{"version":1,"defin',
@@ -205,10 +219,14 @@ describe("processes", () => {
   test("failed starts back off, and are tried again", async () => {
     const log = join(scratch(), "log");
     const { names } = open({ command: "/bin/sh", args: ["-c", 'echo start >> "$0"', log] });
+    const now = vi.spyOn(performance, "now").mockReturnValue(0);
+    onTestFinished(() => now.mockRestore());
     const first = await failure(names());
     expect((await failure(names())).message).toBe(first.message);
     expect(count(log, "start")).toBe(1);
-    await expect.poll(() => failure(names()).then(() => count(log, "start")), PATIENTLY).toBe(2);
+    now.mockReturnValue(501);
+    await failure(names());
+    expect(count(log, "start")).toBe(2);
   });
 
   test("a child gets its arguments intact, the short list and its own variables", async () => {
@@ -237,22 +255,42 @@ describe("processes", () => {
 
 describe("waiting", () => {
   test("progress and a question keep a call alive past its timeout, and silence ends it", async () => {
-    const { call, value } = open(shop({}, { timeoutMs: 1500 }));
-    const steps = [];
-    const overHttp = open({ url: (await listen(httpShop())).url, timeoutMs: 1500 });
-    const elicit = () => sleep(2000, { action: "accept" });
-    const [asked, , slow, silent] = await Promise.all([
-      value("ask", {}, { elicit }),
-      call("echo", {}, { elicit }),
-      overHttp.value("slow", { steps: 20, stepMs: 100 }, { onProgress: (each) => steps.push(each) }),
-      failure(overHttp.call("hang")),
-    ]);
-    expect([asked, slow, steps.at(-1)]).toEqual([
-      { action: "accept" },
-      "finished",
-      { progress: 20, total: 20 },
-    ]);
-    expect(silent).toMatchObject({ code: "tool_timeout", outcome: "unknown" });
+    let answering;
+    const intercept = (message, _, response) => {
+      if (message.params?.name !== "echo") return false;
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      const send = (body) => response.write(`data: ${JSON.stringify({ jsonrpc: "2.0", ...body })}\n\n`);
+      const { progressToken } = message.params._meta;
+      const step = (progress) =>
+        send({ method: "notifications/progress", params: { progressToken, progress } });
+      answering = { step, finish: () => send({ id: message.id, result: { structuredContent: { n: 1 } } }) };
+      step(1);
+      return true;
+    };
+    const local = open(shop({}, { timeoutMs: 60_000 }));
+    const remote = open({ url: (await listen(httpShop({ intercept }))).url, timeoutMs: 60_000 });
+    await Promise.all([local.names(), remote.names()]);
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => void vi.useRealTimers());
+
+    const elicit = async () => {
+      vi.advanceTimersByTime(90_000);
+      return { action: "accept" };
+    };
+    expect(await local.value("ask", {}, { elicit })).toEqual({ action: "accept" });
+
+    const onProgress = ({ progress }) =>
+      setImmediate(() => {
+        vi.advanceTimersByTime(40_000);
+        if (progress < 3) answering.step(progress + 1);
+        else answering.finish();
+      });
+    expect(await remote.value("echo", {}, { onProgress })).toEqual({ n: 1 });
+
+    const fallSilent = () => setImmediate(() => vi.advanceTimersByTime(60_001));
+    const silent = local.call("hang", {}, { onProgress: fallSilent });
+    expect(await failure(silent)).toMatchObject({ code: "tool_timeout", outcome: "unknown" });
+    vi.useRealTimers();
   });
 
   test("a tool that runs only as a task is awaited, and cancelled with its run", async () => {
