@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import {
   createMcpPool,
   learnShapes,
@@ -12,7 +13,7 @@ import type { TypeScriptCompiler } from "@typecall/compiler";
 
 import { type Compiler, createRuntime, type Journal } from "@typecall/core";
 
-import { type Host, statePaths } from "./config/host.js";
+import { type Host, savedScriptsMark, statePaths } from "./config/host.js";
 import type { Settings } from "./config/load.js";
 import { createExecutors } from "./executors.js";
 import { lazyCompiler, lazyJournal } from "./lazy.js";
@@ -46,9 +47,18 @@ function shapeStore(journal: Journal): ShapeStore {
   };
 }
 
-async function openJournal({ store, retention }: Settings, host: Host): Promise<Journal> {
-  const { openStore } = await import("./store/open.js");
-  return openStore({ home: host.home, store, retention });
+function storedJournal({ store, retention }: Settings, host: Host): Journal {
+  const journal = lazyJournal(async () =>
+    (await import("./store/open.js")).openStore({ home: host.home, store, retention }),
+  );
+  return {
+    ...journal,
+    async putRecord(change) {
+      await journal.putRecord(change);
+      // Without the mark, a gateway tells of the script in its first reply instead.
+      if (change.kind === "script") await writeFile(savedScriptsMark(host), "").catch(() => {});
+    },
+  };
 }
 
 /** Wires the parts together, and starts none of them. Throws `invalid_options` or `invalid_tool`. */
@@ -61,7 +71,7 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
     ...(roots && { roots }),
   });
   const compiler = lazyCompiler(async () => (await import("@typecall/compiler")).createCompiler());
-  const journal = options.journal ?? lazyJournal(() => openJournal(settings, host));
+  const journal = options.journal ?? storedJournal(settings, host);
   const store = shapeStore(journal);
   const workspace = workspacePart(settings, host);
   const { executor = "quickjs" } = settings.config.workspace ?? {};

@@ -77,6 +77,11 @@ export function statePaths({ home }: Host): { cacheDirectory: string; tokenDirec
   return { cacheDirectory: join(home, "tool-lists"), tokenDirectory: join(home, "tokens") };
 }
 
+/** An empty file that says a script has been saved. Looking for it is much quicker than opening the store. */
+export function savedScriptsMark({ home }: Host): string {
+  return join(home, "has-saved-scripts");
+}
+
 /** Where workspaces keep their checkpoints and snapshots. */
 export function workspaceState({ home }: Host): string {
   return join(home, "workspace");

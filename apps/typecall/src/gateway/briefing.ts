@@ -1,6 +1,8 @@
-import { describePoolChange, renderCatalog } from "@typecall/catalog";
+import { existsSync } from "node:fs";
+import { describePoolChange, renderCatalog, type ServerStatus } from "@typecall/catalog";
 import { ruling, type Tool, toolId } from "@typecall/core";
 import type { Assembly } from "../assembly.js";
+import { savedScriptsMark } from "../config/host.js";
 import { REMARKS_SHARE } from "./calls.js";
 import { instructionsFor } from "./definitions.js";
 import { clip } from "./text.js";
@@ -24,6 +26,34 @@ function catalogWithin(tools: readonly Tool[], tokens: number, maxChars: number)
   return renderCatalog(tools, { tokens: Math.min(tokens, MAX_PARTIAL_TOKENS), maxChars }).text;
 }
 
+/** The workspace's tools and the saved scripts. Neither package nor store is loaded unless there are some. */
+async function ownTools({ workspace, host, typecall, pool }: Assembly): Promise<readonly Tool[]> {
+  const hasSaved = existsSync(savedScriptsMark(host)) && !pool.servers().includes("scripts");
+  // A part that fails here is reported to the script that needs it.
+  const lists = await Promise.allSettled([
+    workspace?.source.list("workspace") ?? [],
+    hasSaved
+      ? typecall.runtime
+          .tools({ waitMs: 0 })
+          .then(({ tools }) => tools.filter(({ server }) => server === "scripts"))
+      : [],
+  ]);
+  return lists.flatMap((list) => (list.status === "fulfilled" ? list.value : []));
+}
+
+function describeUnlisted(servers: readonly ServerStatus[]): string {
+  const line = (lead: string, isStarting: boolean): string => {
+    const names = servers
+      .filter(({ state }) => (state === "starting") === isStarting)
+      .map(({ name }) => name);
+    return names.length > 0 ? `\n\n${lead}: ${clip(names.join(", "), MAX_PENDING_CHARS)}` : "";
+  };
+  return (
+    line("These servers are unavailable, and search says why", false) +
+    line("The tools of these servers are not known yet, so use search", true)
+  );
+}
+
 /** What one client has been told of the tools. The gateway cannot see the conversation, so it remembers. */
 export class Briefing {
   readonly #assembly: Assembly;
@@ -33,29 +63,28 @@ export class Briefing {
     this.#assembly = assembly;
   }
 
-  /** The fixed text and as much of the catalog as fits. It loads neither the store nor the compiler. */
+  /** The fixed text and as much of the catalog as fits. It never loads the compiler. */
   async instructions(): Promise<string> {
     const { pool, settings } = this.#assembly;
     const fixed = instructionsFor(this.#assembly.typecall.executor);
     const cached = pool.known();
     const unknown = pool.servers().filter((server) => !cached.has(server));
-    await within(LIST_WAIT_MS, [], ({ signal }) =>
-      until(Promise.allSettled(unknown.map((server) => pool.list(server))), signal),
-    );
+    const listing = Promise.allSettled(unknown.map((server) => pool.list(server)));
+    const [own] = await Promise.all([
+      ownTools(this.#assembly),
+      within(LIST_WAIT_MS, [], ({ signal }) => until(listing, signal)),
+    ]);
     const known = pool.known();
     const authority = {
       principal: { id: "local", kind: "agent" },
       grants: ["*"],
       policy: settings.policy,
     } as const;
-    const tools = [...known.values()].flat().filter((tool) => ruling(tool, authority) !== "deny");
+    const tools = [...known.values(), own].flat().filter((tool) => ruling(tool, authority) !== "deny");
     this.#told = tools;
 
-    const pending = unknown.filter((server) => !known.has(server)).join(", ");
-    const end =
-      pending &&
-      `\n\nThe tools of these servers are not known yet, so use search: ${clip(pending, MAX_PENDING_CHARS)}`;
-    if (tools.length === 0 && pending) return fixed + end;
+    const end = describeUnlisted(pool.status().filter(({ name }) => !known.has(name)));
+    if (tools.length === 0 && end) return fixed + end;
     const text = catalogWithin(
       tools,
       settings.catalog.tokens,
