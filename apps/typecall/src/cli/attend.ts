@@ -1,6 +1,7 @@
-import type { Approver, Attendance, RunEvent, RunResult } from "@typecall/core";
+import type { Approver, Attendance, Elicit, RunEvent, RunResult } from "@typecall/core";
 import { askPerson } from "./approval.js";
 import type { Invocation } from "./command.js";
+import { askForTool } from "./elicitation.js";
 import { describeWait } from "./report.js";
 import type { Ask } from "./terminal.js";
 import { counted, gist } from "./text.js";
@@ -37,18 +38,28 @@ export async function attend(
     else output.say(event.text);
   }
 
-  const person = ask && askPerson(ask);
-  const approve: Approver = async (question, needed) => {
-    if (flags.has("yes")) return { kind: "approve" };
-    isAsking = true;
-    output.status("");
-    try {
-      return await person?.(question, needed);
-    } finally {
-      isAsking = false;
-      for (const text of held.splice(0)) output.say(text);
-    }
-  };
+  let turn: Promise<unknown> = Promise.resolve();
+  /** There is one keyboard, so questions wait for each other. */
+  function inTurn<T>(question: () => Promise<T>): Promise<T> {
+    const answer = turn.then(async () => {
+      isAsking = true;
+      output.status("");
+      try {
+        return await question();
+      } finally {
+        isAsking = false;
+        for (const text of held.splice(0)) output.say(text);
+      }
+    });
+    // A failure goes to whoever asked.
+    turn = answer.catch(() => {});
+    return answer;
+  }
+  const approve: Approver | undefined = flags.has("yes")
+    ? async () => ({ kind: "approve" })
+    : ask && ((question, needed) => inTurn(async () => askPerson(ask)(question, needed)));
+  const elicit: Elicit | undefined =
+    ask && ((request, needed) => inTurn(() => askForTool(ask, request, needed)));
 
   const ticker = setInterval(() => {
     const seconds = Math.floor((performance.now() - startedAt) / 1000);
@@ -56,7 +67,7 @@ export async function attend(
       output.status(`Running for ${seconds} s: ${counted(finished, "call")} finished${latest}`);
   }, STATUS_MS);
   try {
-    return await start({ signal, onEvent, approve: person || flags.has("yes") ? approve : undefined });
+    return await start({ signal, onEvent, approve, elicit });
   } finally {
     clearInterval(ticker);
     output.status("");

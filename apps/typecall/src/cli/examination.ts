@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { estimateTokens, type ServerStatus, type SkippedServer } from "@typecall/catalog";
 import {
   createMemoryJournal,
@@ -5,11 +6,16 @@ import {
   matchesGlob,
   messageOf,
   nameTable,
+  renderTool,
   type Tool,
   toolId,
 } from "@typecall/core";
 import { type Assembly, assemble } from "../assembly.js";
 import { directTokens } from "../direct-tokens.js";
+import { within } from "../gateway/waiting.js";
+import { counted } from "./text.js";
+
+const MAX_SCHEMA_WARNINGS = 5;
 
 /** One server, after an attempt to start it. */
 export interface ServerReport extends ServerStatus {
@@ -51,20 +57,33 @@ async function runOneScript({ settings, host }: Assembly, signal: AbortSignal): 
   }
 }
 
+/** Where a schema could not be turned into types, so that the check lets anything through. */
+function schemaWarnings(tools: readonly Tool[]): string[] {
+  const all = tools.flatMap((tool) => renderTool(tool).warnings.map((warning) => `${tool.name}: ${warning}`));
+  const rest = all.length - MAX_SCHEMA_WARNINGS;
+  return rest > 0
+    ? [...all.slice(0, MAX_SCHEMA_WARNINGS), `${counted(rest, "more warning")} on schemas.`]
+    : all;
+}
+
 async function startServers(
   { pool, settings }: Assembly,
   waitMs: number,
   signal: AbortSignal,
 ): Promise<ServerReport[]> {
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), waitMs);
-  const options = { refresh: true, signal: AbortSignal.any([signal, patience.signal]) };
-  const lists = await Promise.allSettled(pool.servers().map((name) => pool.list(name, options)));
-  clearTimeout(timer);
+  const lists = await within(waitMs, [signal], (patience) => {
+    // Each server listens, and Node takes more than ten listeners for a leak.
+    setMaxListeners(0, patience.signal);
+    const options = { refresh: true, signal: patience.signal };
+    return Promise.allSettled(pool.servers().map((name) => pool.list(name, options)));
+  });
   return pool.status().map((status, index) => {
     const list = lists[index];
     const report = { ...status, file: settings.servers.files[status.name] };
-    if (list?.status === "fulfilled") return { ...report, tokens: directTokens(list.value) };
+    if (list?.status === "fulfilled") {
+      const warnings = [...status.warnings, ...schemaWarnings(list.value)];
+      return { ...report, warnings, tokens: directTokens(list.value) };
+    }
     if (status.problem !== undefined) return report;
     if (status.state !== "starting") return { ...report, problem: messageOf(list?.reason) };
     const fix = "Start its command by hand to see what it waits for, or give it longer with --wait.";

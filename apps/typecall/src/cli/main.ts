@@ -44,13 +44,7 @@ async function dispatch(argv: readonly string[], output: Output, signal: AbortSi
 }
 
 /** Runs a command line, and gives its exit code. It never rejects. */
-export async function main(argv: readonly string[]): Promise<number> {
-  const output = new Output();
-  const signal = interruption();
-  process.on("uncaughtException", (error) => {
-    report(error, output);
-    process.exit(EXIT.failed);
-  });
+export async function perform(argv: readonly string[], output: Output, signal: AbortSignal): Promise<number> {
   const code = await dispatch(argv, output, signal).catch((error: unknown) => {
     if (!signal.aborted) report(error, output);
     return exitCodeOf(error);
@@ -60,4 +54,14 @@ export async function main(argv: readonly string[]): Promise<number> {
   await output.flush();
   if (signal.aborted) return Number(signal.reason);
   return lost === undefined ? code : EXIT.failed;
+}
+
+/** {@link perform}, with the process's own streams and signals. */
+export function main(argv: readonly string[]): Promise<number> {
+  const output = new Output();
+  process.on("uncaughtException", (error) => {
+    report(error, output);
+    process.exit(EXIT.failed);
+  });
+  return perform(argv, output, interruption());
 }

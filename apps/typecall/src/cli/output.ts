@@ -12,26 +12,30 @@ function styled(stream: NodeJS.WriteStream, text: string, style: Style | undefin
 
 /** The CLI's two streams: data on stdout, everything else on stderr. Nothing that it is given can steer a terminal. */
 export class Output {
+  readonly #stdout: NodeJS.WriteStream;
+  readonly #stderr: NodeJS.WriteStream;
   #hasStatus = false;
   #lost: Error | undefined;
 
-  constructor() {
+  constructor({ stdout, stderr }: Record<"stdout" | "stderr", NodeJS.WriteStream> = process) {
+    this.#stdout = stdout;
+    this.#stderr = stderr;
     // A reader that has seen enough, such as `head`, must neither stop a run halfway nor cause a message.
-    process.stderr.on("error", () => {});
-    process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    this.#stderr.on("error", () => {});
+    this.#stdout.on("error", (error: NodeJS.ErrnoException) => {
       if (error.code !== "EPIPE") this.#lost ??= error;
     });
   }
 
   /** A line of a report, on stdout. */
   print(text: string, style?: Style): void {
-    this.#write(process.stdout, styled(process.stdout, harmless(text), style));
+    this.#write(this.#stdout, styled(this.#stdout, harmless(text), style));
   }
 
   /** A script's value, on stdout. Into a pipe or a file, a string goes unchanged. */
   value(value: unknown): void {
     if (typeof value !== "string") this.json(value);
-    else this.#write(process.stdout, (process.stdout.isTTY ? harmless(value) : value).replace(/\n$/, ""));
+    else this.#write(this.#stdout, (this.#stdout.isTTY ? harmless(value) : value).replace(/\n$/, ""));
   }
 
   json(value: unknown): void {
@@ -40,13 +44,13 @@ export class Output {
 
   /** Progress, advice or an error, on stderr. */
   say(text: string, style?: Style): void {
-    this.#write(process.stderr, styled(process.stderr, harmless(text), style));
+    this.#write(this.#stderr, styled(this.#stderr, harmless(text), style));
   }
 
   /** Shows a line on a terminal until something else is written. An empty text removes it. */
   status(text: string): void {
-    const { stderr, env } = process;
-    if (!stderr.isTTY || env.TERM === "dumb" || (text === "" && !this.#hasStatus)) return;
+    const stderr = this.#stderr;
+    if (!stderr.isTTY || process.env.TERM === "dumb" || (text === "" && !this.#hasStatus)) return;
     const line = harmless(text).slice(0, Math.max(0, (stderr.columns || 80) - 1));
     stderr.write(`\r\u001b[K${line && styled(stderr, line, "dim")}`);
     this.#hasStatus = text !== "";
@@ -56,7 +60,7 @@ export class Output {
   async flush(): Promise<Error | undefined> {
     this.status("");
     await Promise.all(
-      [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write("", done))),
+      [this.#stdout, this.#stderr].map((stream) => new Promise((done) => stream.write("", done))),
     );
     return this.#lost;
   }

@@ -20,6 +20,7 @@ function show(text: string): void {
 }
 
 async function askTerminal(text: string, signal: AbortSignal): Promise<string | undefined> {
+  if (signal.aborted) return undefined;
   const input = new ReadStream(openSync(INPUT, "r+"));
   // The terminal itself edits the line, and turns Ctrl-C into a signal.
   const lines = createInterface({ input, terminal: false, signal });

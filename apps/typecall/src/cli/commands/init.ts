@@ -20,6 +20,16 @@ import { counted, indent, table, visible } from "../text.js";
 
 const BIN = fileURLToPath(new URL("../../bin.js", import.meta.url));
 const LOCAL_SCHEMA = "./node_modules/typecall/dist/schema.json";
+/** Without these, a gateway would read other files than this command does, or not reach remote servers. */
+const SETTING_VARIABLES = [
+  "TYPECALL_HOME",
+  "XDG_DATA_HOME",
+  "XDG_CONFIG_HOME",
+  "CLAUDE_CONFIG_DIR",
+  "CODEX_HOME",
+  ...["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"].flatMap((name) => [name, name.toLowerCase()]),
+  "NODE_EXTRA_CA_CERTS",
+];
 
 interface Entry extends Partial<Installation> {
   readonly client: ClientName;
@@ -56,7 +66,7 @@ async function writeConfig(file: string, imports: readonly ClientName[]): Promis
 
 /** Absolute paths, since a client that is started from a dock or a menu has little on its PATH. */
 function launchFor(file: string, { servers }: Settings, { env }: Host): Launch {
-  const variables = [...servers.variables, ...(env.TYPECALL_HOME ? ["TYPECALL_HOME"] : [])];
+  const variables = [...new Set([...servers.variables, ...SETTING_VARIABLES.filter((name) => env[name])])];
   return { command: process.execPath, args: [BIN, "serve", "--config", file], variables };
 }
 
@@ -80,7 +90,12 @@ function describeEntry({ client, path, text, changed, backup }: Entry): string {
   return `Added Typecall to ${path}.${backup ? ` The old file is ${backup}.` : ""} Restart ${client} to load it.`;
 }
 
-function nextSteps(invocation: Invocation, entries: readonly Entry[], hasImports: boolean): string {
+function nextSteps(
+  invocation: Invocation,
+  entries: readonly Entry[],
+  { variables = [] }: Launch,
+  hasImports: boolean,
+): string {
   const scope = invocation.flags.has("user") ? ["--user"] : [];
   const client = entries.length === 1 ? (entries[0]?.client ?? "NAME") : "NAME";
   const steps = [[commandLine(invocation, "doctor"), "starts each server and says what to fix"]];
@@ -92,6 +107,10 @@ function nextSteps(invocation: Invocation, entries: readonly Entry[], hasImports
   }
   return [
     `\nNext:\n${indent(table(steps))}`,
+    variables.length > 0 &&
+      client !== "codex" &&
+      `\nThe gateway needs these variables: ${variables.join(", ")}. A client that is not started from\n` +
+        "your shell may lack them. If so, add them to the environment in Typecall's entry.",
     hasImports &&
       "\nA client goes on loading its own servers too. To free its context, move their entries to a file of\n" +
         'their own, and add that path to "imports".',
@@ -154,6 +173,6 @@ export async function init(invocation: Invocation): Promise<number> {
     const { text } = gatewayEntry("claude-desktop", launch, configHost(host));
     output.print(`\nMost clients start Typecall with this entry:\n\n${indent(text.trimEnd())}`);
   }
-  output.say(nextSteps(invocation, entries, imports.length > 0));
+  output.say(nextSteps(invocation, entries, launch, imports.length > 0));
   return EXIT.ok;
 }
