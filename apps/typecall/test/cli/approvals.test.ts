@@ -1,16 +1,18 @@
 import { spawnSync } from "node:child_process";
 import { describe, expect, test, vi } from "vitest";
+import { fixture } from "../../../../packages/catalog/test/mcp/setup.js";
 import { shellWord } from "../../src/cli/text.js";
-import { BIN, PATIENTLY, SHOP_CONFIG, scratch } from "./scratch.js";
+import { BIN, PATIENTLY, SHOP, SHOP_CONFIG, scratch } from "./scratch.js";
 
+const ASKER = { ...SHOP, args: [fixture("shop-stdio.mjs")] };
 const FIVE_WRITES = `const orders = await tools.shop.list_orders();
 return (await Promise.all(orders.map(({ id }) => tools.shop.add_tag({ id, tag: "rush\\u202e" })))).length`;
 
 test("a run is paused in one process, approved in a second and finished in a third", async () => {
-  const { cli, json, lines, cwd } = scratch({ "my shop.json": SHOP_CONFIG });
+  const { cli, pipe, json, lines, cwd } = scratch({ "my shop.json": SHOP_CONFIG });
   const config = ["--config", "my shop.json"];
 
-  const paused = await cli("run", "-e", FIVE_WRITES, ...config);
+  const paused = await pipe("", "run", "-e", FIVE_WRITES, ...config);
   expect(paused).toMatchObject({ code: 4, stdout: "" });
   const [, run] = /^Run (\w+) is paused\. It needs your approval for 5 calls/m.exec(paused.stderr);
   expect(paused.stderr).toContain('shop.add_tag {"id":5,"tag":"rush\\u202e"}');
@@ -21,7 +23,7 @@ test("a run is paused in one process, approved in a second and finished in a thi
   expect(lines("starts")).toHaveLength(1);
   expect(lines("writes")).toEqual([]);
 
-  expect(await cli("resume", run, ...config)).toEqual({ code: 0, stdout: "5\n", stderr: "" });
+  expect(await pipe("", "resume", run, ...config)).toEqual({ code: 0, stdout: "5\n", stderr: "" });
   expect(lines("writes")).toHaveLength(5);
   const [listed, shown] = await Promise.all([json("runs"), cli("runs", run)]);
   expect(listed).toMatchObject([{ run, status: "ok", value: 5 }]);
@@ -69,10 +71,15 @@ describe.skipIf(!hasScript)("on a terminal (skipped without util-linux's `script
     return { answer, done };
   }
 
-  test("five parallel writes ask once, though the script came on stdin", async () => {
-    const { launch, lines } = scratch({ "typecall.json": SHOP_CONFIG, "a.ts": FIVE_WRITES });
+  test("a tool's question is answered and five writes ask once, though the script came on stdin", async () => {
+    const { launch, lines } = scratch({
+      "typecall.json": { ...SHOP_CONFIG, mcpServers: { shop: SHOP, asker: ASKER } },
+      "a.ts": `console.log((await tools.asker.ask()).action + "ed");\n${FIVE_WRITES}`,
+    });
     const { answer, done } = onTerminal(launch, `${typecall} run - < a.ts`);
 
+    await answer("Do you agree? [y/n]: ", "y\r");
+    await answer("accepted", "");
     await answer("[y/a/n/l]: ", "\r");
     await answer("Type y, a, n or l: ", "y\r");
 

@@ -92,11 +92,11 @@ test("a script that fails after three of five writes is corrected with --reuse",
 });
 
 test("large output arrives whole, and a reader that leaves early causes no message", async () => {
-  const { cli, start } = scratch();
+  const { pipe, start } = scratch();
   const early = start("run", "-e", '"x".repeat(3e6)');
   early.child.stdout.once("data", () => early.child.stdout.destroy());
 
-  expect((await cli("run", "-e", '"x".repeat(3e6)')).stdout).toHaveLength(3e6 + 1);
+  expect((await pipe("", "run", "-e", '"x".repeat(3e6)')).stdout).toHaveLength(3e6 + 1);
   expect(await early.done).toMatchObject({ code: 0, stderr: "" });
 });
 

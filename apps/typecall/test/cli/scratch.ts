@@ -12,6 +12,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { inProcess } from "./in-process.js";
 
 export const BIN = fileURLToPath(new URL("../../dist/bin.js", import.meta.url));
 export const SHOP = {
@@ -24,7 +25,7 @@ export const SHOP_CONFIG = {
 };
 export const STACK_FRAME = /^\s+at .*:\d+/m;
 
-/** A project folder, a home and a state folder of the test's own, and the real bin to run in them. */
+/** A project folder, a home and a state folder of the test's own, and ways to run the CLI in them. */
 export function scratch(files: Record<string, unknown> = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), "typecall-cli-")));
   onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
@@ -62,7 +63,7 @@ export function scratch(files: Record<string, unknown> = {}) {
     child.stdin.end(input);
     return done;
   }
-  const cli = (...args) => pipe("", ...args);
+  const cli = (...args) => inProcess(args, env, cwd);
   const json = async (...args) => JSON.parse((await cli(...args, "--json")).stdout);
 
   for (const [path, content] of Object.entries(files)) write(path, content);

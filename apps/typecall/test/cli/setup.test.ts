@@ -9,10 +9,10 @@ import { exampleOrders } from "../../src/demo/orders.js";
 import { BIN, PATIENTLY, SHOP, SHOP_CONFIG, scratch } from "./scratch.js";
 
 test("the demo rejects, corrects and stores, and leaves nothing behind", async () => {
-  const { cli, json, cwd, home, temp, state } = scratch();
+  const { pipe, json, cwd, home, temp, state } = scratch();
 
   const [{ code, stdout, stderr }, { rejected, ran, counted }] = await Promise.all([
-    cli("demo"),
+    pipe("", "demo"),
     json("demo"),
   ]);
 
@@ -31,8 +31,9 @@ test("the demo rejects, corrects and stores, and leaves nothing behind", async (
 
 test("init imports clients without copying a secret, and edits a client's file only when asked", async () => {
   const codex = '# mine\nmodel = "x"\n';
+  const env = { API_KEY: "sk-very-secret", TEAM: ["$", "{env:SHOP_TEAM}"].join("") };
   const { cli, json, read, home } = scratch({
-    "../home/.cursor/mcp.json": { mcpServers: { shop: { ...SHOP, env: { API_KEY: "sk-very-secret" } } } },
+    "../home/.cursor/mcp.json": { mcpServers: { shop: { ...SHOP, env } } },
     "../home/.codex/config.toml": codex,
   });
 
@@ -40,6 +41,8 @@ test("init imports clients without copying a secret, and edits a client's file o
   expect(code).toBe(0);
   expect(JSON.parse(read("typecall.json")).imports).toEqual(["cursor", "codex"]);
   expect(stdout).toMatch(/default_tools_approval_mode.*omit_tools_from/s);
+  expect(stdout).toContain('env_vars = ["SHOP_TEAM", "TYPECALL_HOME"]');
+  expect(stderr).toContain("needs these variables: SHOP_TEAM, TYPECALL_HOME.");
   expect(stdout + stderr + read("typecall.json")).not.toContain("sk-very-secret");
   expect(read("../home/.codex/config.toml")).toBe(codex);
 
@@ -55,8 +58,15 @@ test("init imports clients without copying a secret, and edits a client's file o
 
 test("doctor passes a healthy config, and says what to fix in a broken one", async () => {
   const { cli, json, write } = scratch({ "typecall.json": SHOP_CONFIG });
+  const tools = [
+    { name: "vague", inputSchema: { type: "object", properties: { a: { $ref: "#/$defs/Gone" } } } },
+  ];
+  const odd = await serve(httpShop({ tools }));
+  onTestFinished(() => odd.close());
+  write("cut.json", "{");
   write("broken.json", {
-    mcpServers: { shop: SHOP, gone: { command: "no-such-program" } },
+    mcpServers: { shop: SHOP, gone: { command: "no-such-program" }, odd: { url: odd.url } },
+    imports: ["./cut.json"],
     policy: { deny: ["shp.*", "gone.*"] },
   });
 
@@ -70,6 +80,8 @@ test("doctor passes a healthy config, and says what to fix in a broken one", asy
   const { code, stdout } = await cli("doctor", "--config", "broken.json");
   expect(code).toBe(1);
   expect(stdout).toMatch(/shop +ready.*gone +failed.*stderr \| shop is open.*Fix: Install it.*"shp\.\*"/s);
+  expect(stdout).toMatch(/Warning: vague: Input schema: .*Gone/);
+  expect(stdout).toMatch(/cut\.json:1:2: .* Its servers were not imported\./);
   expect(stdout).not.toContain('"gone.*"');
 });
 
@@ -94,6 +106,14 @@ test("search, catalog and types show the allowed tools, and an editor can use th
   expect(spawnSync(process.execPath, [tsc], { cwd, encoding: "utf8" }).stdout.match(/^\S+\(\d+/gm)).toEqual([
     "a.ts(2",
   ]);
+});
+
+test("a result's shape outlasts its run, and holds none of its values", async () => {
+  const { cli } = scratch({ "typecall.json": SHOP_CONFIG });
+  await cli("run", "-e", "tools.shop.list_orders()");
+
+  for (const words of [["catalog"], ["search", "list_orders"]])
+    expect((await cli(...words)).stdout).toContain("list_orders(): Promise</* observed */ { id: number }[]>");
 });
 
 test("login prints an address, and its tokens then serve a script", async () => {

@@ -59,7 +59,7 @@ describe.each(ERAS)("in a %s client", (era) => {
 
 test("a paused run is approved with the reply's own command, and finished by a new gateway", async () => {
   const project = createProject();
-  const first = await connect(project);
+  const first = await connect(project, { flags: [] });
   const { text, result, isError } = await first.execute(
     `await tools.depot.put({ item: "a" }); ${scrap("a")}`,
   );
@@ -86,7 +86,7 @@ test("a question outlasts its request, is asked once, and is withdrawn when the 
   const project = createProject();
   const open: { answer: (result: object) => void; signal: AbortSignal }[] = [];
   const gateway = await connect(project, {
-    flags: ["--wait-ms", "200"],
+    waitMs: 200,
     elicit: (_, signal) => new Promise((answer) => open.push({ answer, signal })),
   });
   const resume = (run: string) => settled(gateway, gateway.call("resume", { run }));
@@ -110,7 +110,7 @@ test("a question outlasts its request, is asked once, and is withdrawn when the 
 test("a run that waits on a question ends with a cancellation, and survives the client's exit", async () => {
   const project = createProject();
   let asked = 0;
-  const { client, execute } = await connect(project, { elicit: () => new Promise(() => asked++) });
+  const { client, execute } = await connect(project, { flags: [], elicit: () => new Promise(() => asked++) });
   const controller = new AbortController();
   const requests = [execute(scrap("a"), { signal: controller.signal }), execute(scrap("b"))].map((each) =>
     each.catch(() => {}),

@@ -61,7 +61,7 @@ test.each(ERAS)("a %s client approves, cancels, hears of changes and outlives a 
   const controller = new AbortController();
   const held = execute('await tools.depot.hold({ file: "never" })', {
     signal: controller.signal,
-    onprogress: () => controller.abort(),
+    onprogress: ({ message }) => message.includes("holding") && controller.abort(),
   });
   await expect(held).rejects.toThrow();
   await eventually(() => expect(project.log()).toEqual(["put a", "scrap a", "hold", "cancelled"]));

@@ -12,14 +12,22 @@ import {
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { PassThrough } from "node:stream";
 import { fileURLToPath } from "node:url";
 import * as v2 from "@modelcontextprotocol/client";
 import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { ElicitRequestSchema, ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished, vi } from "vitest";
+import { assemble } from "../../dist/assembly.js";
+import { resolveHost } from "../../dist/config/host.js";
+import { loadSettings } from "../../dist/config/load.js";
+import { DEFAULT_WAIT_MS, Gateway } from "../../dist/gateway/gateway.js";
+import { serveOverStdio } from "../../dist/gateway/stdio.js";
+import { inProcess } from "../cli/in-process.js";
 
 export const BIN = fileURLToPath(new URL("../../dist/bin.js", import.meta.url));
 export const ERAS = ["legacy", "modern"] as const;
@@ -75,7 +83,19 @@ export async function finish(
 }
 
 export function cli({ env, path }: Project, ...words: string[]) {
-  return finish(process.execPath, [BIN, ...words, "--config", path("typecall.json")], { env });
+  return inProcess([...words, "--config", path("typecall.json")], env, path());
+}
+
+/** A gateway in this process, which is far cheaper than a new one, and a client's end of its two streams. */
+async function serveHere({ env, path }: Project, waitMs = DEFAULT_WAIT_MS) {
+  const host = resolveHost({ env, cwd: path() });
+  const assembly = assemble(await loadSettings(path("typecall.json"), host), host);
+  const gateway = new Gateway(assembly, { version: "0", waitMs, advice: {}, onError: console.error });
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const serving = serveOverStdio(gateway, input, output);
+  onTestFinished(() => serving.close());
+  // Both ends of stdio frame their messages alike.
+  return new StdioServerTransport(output, input);
 }
 
 export async function startHttp(project: Project, flags: string[] = ["--http", "0"], env = {}) {
@@ -100,7 +120,10 @@ export async function startHttp(project: Project, flags: string[] = ["--http", "
 interface ClientOptions {
   era?: (typeof ERAS)[number];
   name?: string;
+  /** Start the real `typecall serve`, with these flags. */
   flags?: string[];
+  /** For a gateway in this process. */
+  waitMs?: number;
   http?: { url: string; token: string };
   elicit?: (params: any, signal: AbortSignal) => any;
   roots?: () => { uri: string }[];
@@ -130,10 +153,11 @@ function wrap(client: any, transport: any, send: (params: any, options: any) => 
 
 /** Connects the official client, v1 for the older revisions and v2 for the modern one. */
 export async function connect(project: Project, options: ClientOptions = {}) {
-  const { era = "legacy", name = "test", flags = [], http, elicit, roots, manual } = options;
+  const { era = "legacy", name = "test", flags, waitMs, http, elicit, roots, manual } = options;
   const info = { name, version: "1.0.0" };
   const capabilities = { ...(elicit && { elicitation: {} }), ...(roots && { roots: { listChanged: true } }) };
-  const stdio = { command: process.execPath, args: [...project.args, ...flags], env: project.env };
+  const stdio = { command: process.execPath, args: [...project.args, ...(flags ?? [])], env: project.env };
+  const local = async (Stdio: any) => (flags ? new Stdio(stdio) : serveHere(project, waitMs));
   const init = { requestInit: { headers: { authorization: `Bearer ${http?.token}` } } };
   if (era === "legacy") {
     const client = new Client(info, { capabilities });
@@ -142,7 +166,7 @@ export async function connect(project: Project, options: ClientOptions = {}) {
     if (roots) client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: roots() }));
     const transport: any = http
       ? new StreamableHTTPClientTransport(new URL(http.url), init)
-      : new StdioClientTransport(stdio);
+      : await local(StdioClientTransport);
     await client.connect(transport);
     return wrap(client, transport, (params, rest) => client.callTool(params, undefined, rest));
   }
@@ -150,7 +174,9 @@ export async function connect(project: Project, options: ClientOptions = {}) {
   if (elicit)
     client.setRequestHandler("elicitation/create", ({ params }, { mcpReq }) => elicit(params, mcpReq.signal));
   if (roots) client.setRequestHandler("roots/list", () => ({ roots: roots() }));
-  const transport = http ? new v2.StreamableHTTPClientTransport(new URL(http.url), init) : new StdioV2(stdio);
+  const transport = http
+    ? new v2.StreamableHTTPClientTransport(new URL(http.url), init)
+    : await local(StdioV2);
   await client.connect(transport);
   return wrap(client, transport, (params, rest) =>
     client.callTool(params, { ...rest, allowInputRequired: manual }),

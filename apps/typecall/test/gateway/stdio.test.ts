@@ -18,7 +18,7 @@ describe.each(ERAS)("a %s client", (era) => {
       const { total } = JSON.parse(content);
       await tools.memory.create_entities({ ${key}: [{ name: "order", entityType: "sum", observations: [String(total)] }] });
       return { total };`;
-    const { call, execute } = await connect(project, { era });
+    const { call, execute } = await connect(project, { era, flags: [] });
 
     const rejected = await execute(script("entitys"));
     expect(rejected).toMatchObject({ isError: true, result: { status: "rejected", calls: [] } });
@@ -44,7 +44,10 @@ describe.each(ERAS)("a %s client", (era) => {
 
   test("hears progress, is told of a long run, and waits for it with resume", async () => {
     const project = createProject();
-    const gateway = await connect(project, { era, flags: ["--wait-ms", "300"] });
+    const gateway = await connect(project, {
+      era,
+      ...(era === "legacy" ? { flags: ["--wait-ms", "300"] } : { waitMs: 300 }),
+    });
     const heard: any[] = [];
     const options = { onprogress: (progress: any) => heard.push(progress) };
     await settled(gateway, gateway.execute("await tools.depot.pid({})"));
@@ -96,10 +99,14 @@ describe.each(ERAS)("a %s client", (era) => {
   });
 });
 
-test("servers follow a client's roots as they change", async () => {
+test("servers follow a client's roots as they change, unless their entry says not to", async () => {
   let uri = "file:///first";
-  const { client, execute } = await connect(createProject(), { roots: () => [{ uri }] });
-  await execute("await tools.depot.roots({})");
+  const project = createProject(({ depot }) => ({
+    mcpServers: { depot, fixed: { ...depot, roots: false } },
+  }));
+  const { client, execute } = await connect(project, { roots: () => [{ uri }] });
+  const both = await execute("Promise.all([tools.depot.roots({}), tools.fixed.roots({})])");
+  expect(both.result.value).toEqual([{ roots: [{ uri }] }, { roots: null }]);
 
   uri = "file:///second";
   await client.sendRootsListChanged();
@@ -130,8 +137,22 @@ test("a note says once what changed, and replies stay within their limit", async
   expect(await client.listTools()).toEqual(definitions);
 });
 
+test("the instructions have the saved scripts and the workspace, and name broken servers as such", async () => {
+  const project = createProject(() => ({ mcpServers: { broken: {} }, workspace: { isolation: "none" } }));
+  writeFileSync(project.path("seven.ts"), "export default () => 7");
+  await cli(project, "save", "seven", "seven.ts");
+
+  const { client, call, execute } = await connect(project);
+
+  expect(client.getInstructions()).toMatch(
+    /tools\.scripts\.seven\(.*tools\.workspace\..*unavailable.*: broken$/s,
+  );
+  expect((await execute("tools.scripts.seven({})")).text).toBe("7");
+  expect((await call("search", { query: "seven" })).text).toContain('neither a "command" nor a "url"');
+});
+
 test("huge values and images leave the connection open, and a client without features still works", async () => {
-  const { call, execute } = await connect(createProject());
+  const { call, execute } = await connect(createProject(), { flags: [] });
 
   const rows = await execute('Array.from({ length: 12_000 }, (_, id) => ({ id, pad: "x".repeat(1000) }))');
   expect(rows.result).toMatchObject({ status: "ok", cut: ["value"] });
@@ -212,7 +233,9 @@ test("the first reply loads neither the compiler nor the store, and starts no ca
 
   expect(String(reply)).toContain("tools.depot.put");
   expect(loaded).toContain("gateway/stdio.js");
-  expect(loaded).not.toMatch(/compiler\/dist|oxc-parser|kysely|libsql|quickjs|modelcontextprotocol\/sdk/);
+  expect(loaded).not.toMatch(
+    /compiler\/dist|oxc-parser|kysely|libsql|quickjs|modelcontextprotocol\/sdk|mcp\/connect/,
+  );
 });
 
 test("without a config it says how to get one", async () => {
