@@ -39,8 +39,12 @@ export default {
       ],
     },
     "packages/*": workspace,
+    // Its build bundles these.
+    "packages/workspace-executor": {
+      entry: [...workspace.entry, "src/node/inside/{main,hooks,typescript,built-ins}.ts"],
+    },
     "apps/*": workspace,
-    // Its tests start util-linux's `script` for a terminal.
-    "apps/typecall": { ...workspace, ignoreBinaries: ["script"] },
+    // Its tests start util-linux's `script` for a terminal, and look for bubblewrap.
+    "apps/typecall": { ...workspace, ignoreBinaries: ["script", "bwrap"] },
   },
 };

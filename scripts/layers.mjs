@@ -32,8 +32,9 @@ const rules = [
   },
   {
     name: "declared-dependencies",
-    comment: "Add it to the package's own dependencies. Only src/build/ and types may use a devDependency.",
-    from: { path: SOURCE, pathNot: `${SOURCE}build/` },
+    comment:
+      "Add it to the package's own dependencies. Only src/build/, what it bundles and types may use a devDependency.",
+    from: { path: SOURCE, pathNot: [`${SOURCE}build/`, `${SOURCE}node/inside/`] },
     to: {
       dependencyTypes: ["npm-dev", "npm-no-pkg", "npm-unknown"],
       dependencyTypesNot: ["npm", "npm-peer", "npm-optional", "type-only", "type-import"],

@@ -26,7 +26,7 @@ export const WIDER_ON_NODE: ReadonlySet<string> = words("crypto performance URL 
 
 /** The names that a script has on Node and not in the sandbox, in any release from 20 on. */
 export const NODE_GLOBALS: ReadonlySet<string> = words(`
-  require __dirname __filename process Buffer global setImmediate clearImmediate Atomics WebAssembly
+  require module __dirname __filename process Buffer global setImmediate clearImmediate Atomics WebAssembly
   fetch Request Response Headers FormData Blob File WebSocket EventSource URLPattern navigator Navigator Temporal
   Event EventTarget CustomEvent CloseEvent ErrorEvent MessageEvent MessageChannel MessagePort BroadcastChannel
   Crypto CryptoKey SubtleCrypto Performance PerformanceEntry PerformanceMark PerformanceMeasure

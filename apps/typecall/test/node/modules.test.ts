@@ -6,6 +6,12 @@ import { hasBubblewrap, open } from "./setup.js";
 
 const WORKING = [
   [
+    `const options = { encoding: "utf8" };
+    async function main() { return require("fs").readFileSync("src/level.json", options).split("") }
+    if (require.main === module) main()`,
+    ["1"],
+  ],
+  [
     `import { sum, describe } from "./src/sum.ts"; import type { Row } from "./src/units";
     const rows: Row[] = [{ n: 2 }, { n: 3 }]; describe(sum(rows)).text`,
     "5 pc",

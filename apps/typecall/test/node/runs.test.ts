@@ -17,6 +17,11 @@ test("a session keeps variables and imports, and what a failed script changed", 
     value: [8, "mine", "woke", 0, "function", "function"],
   });
 
+  const files = { "main.ts": "export default async () => typeof URL" };
+  await typecall.runtime.save({ name: "kind", entry: "main.ts", files, inputSchema: { type: "object" } });
+  await run("const URL = await tools.scripts.kind({})");
+  expect((await run("URL")).value).toBe("function");
+
   expect((await run('n = "text"; const kept = 1; throw new Error("x")')).status).toBe("failed");
   const after = await run("[n.toUpperCase(), kept]");
   expect([after.value, after.diagnostics, after.notes]).toEqual([["TEXT", 1], [], undefined]);

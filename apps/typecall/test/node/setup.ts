@@ -11,7 +11,7 @@ export const hasBubblewrap =
 /** These tests hold on either backend, and take the one that confines if it is there. */
 export const isolation = hasBubblewrap ? "bubblewrap" : "none";
 
-export const PROJECT = {
+const PROJECT = {
   "package.json": { name: "project", type: "module" },
   "src/sum.ts": `import { rate } from "./rate.js";
 import { Unit, Row } from "./units";

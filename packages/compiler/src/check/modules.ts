@@ -15,6 +15,7 @@ import type { Subject } from "./subject.js";
 
 const NO_MODULE = new Set([2307, 2591, 2882]);
 const NO_EXPORT = new Set([1192, 2305, 2459, 2460, 2613, 2614, 2724]);
+const NO_OVERLOAD = 2769;
 const WRONG_COUNT = new Set([2554, 2555]);
 const WRONG_ARGUMENT = new Set([2322, 2345, 2353, 2561, 2739, 2740, 2741]);
 
@@ -53,10 +54,12 @@ export function checkModules(subject: Subject, environment: ScriptEnvironment, c
     else if (facts.isMissing(specifier))
       subject.findings.add(subject.file, node, describeMissing(specifier, environment));
   }
+  // For a call that fits no overload, TypeScript guesses the result's type.
+  const isGuessing = diagnostics.some(({ code }) => code === NO_OVERLOAD);
   for (const diagnostic of diagnostics) {
     if (subject.findings.isFull) return;
     const member = missingMemberIn(diagnostic);
-    if (member !== undefined) reportMember(subject, facts, diagnostic.pos, member);
+    if (member !== undefined) reportMember(subject, facts, diagnostic.pos, member, isGuessing);
     else if (NO_EXPORT.has(diagnostic.code)) reportImport(subject, facts, diagnostic);
     else if (WRONG_COUNT.has(diagnostic.code) || WRONG_ARGUMENT.has(diagnostic.code))
       reportCall(subject, diagnostic);
@@ -114,7 +117,13 @@ function moduleBehind(expression: Node | null | undefined, unit: Unit, isFollowe
   return name === "*" || (name === "default" && isBuiltin(load?.specifier ?? "")) ? load : undefined;
 }
 
-function reportMember(subject: Subject, facts: ModuleFacts, pos: number, member: MissingMember): void {
+function reportMember(
+  subject: Subject,
+  facts: ModuleFacts,
+  pos: number,
+  member: MissingMember,
+  isGuessing: boolean,
+): void {
   const { flow, file, findings } = subject;
   const read = file.reads.find(({ key }) => key.start === pos);
   if (read === undefined || !isForeign(read.node, file.unit) || guardOf(subject, read) !== undefined) return;
@@ -138,6 +147,7 @@ function reportMember(subject: Subject, facts: ModuleFacts, pos: number, member:
       );
     return reportExport(subject, facts, load, key, member, isRelied && !flow.heap.patchesBuiltIns);
   }
+  if (isGuessing) return;
   const advice = member.type.startsWith("Promise<")
     ? " It is a promise: await it first."
     : member.nearest && ` Did you mean \`${member.nearest}\`?`;

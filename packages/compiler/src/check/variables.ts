@@ -79,8 +79,7 @@ function describeFree({ flow, file, pool }: Subject, node: Identifier): string {
   if (declared.includes(name))
     return `${start} It is declared in another block or function; declare it outside both.`;
   if (server !== undefined) return `${start} Did you mean \`${pool.path({ server })}\`?`;
-  if (flow.isOnNode && name !== "module" && isBuiltin(name))
-    return `${start} Import it: \`import ${name} from "node:${name}"\`.`;
+  if (flow.isOnNode && isBuiltin(name)) return `${start} Import it: \`import ${name} from "node:${name}"\`.`;
   if (flow.isOnNode && /^(?:axios|(?:read|write)File(?:Sync)?|exec(?:Sync)?|spawn)$/.test(name))
     return `${start} Import it from its module, or declare it first.`;
   const substitute = substituteFor(name);

@@ -64,6 +64,13 @@ test("process.exit(0) is a success, unless it cuts a call off", async () => {
   expect((await run("std.sleep(600000); process.exit(0)")).error.code).toBe("crashed");
 });
 
+test("a pipeline into stdout ends, and leaves it open", async () => {
+  const { run } = await setUpNode({ "a.txt": "one\n" });
+  const { status, logs } = await run(`${FS} for (const _ of [1, 2])
+    await require("stream/promises").pipeline(fs.createReadStream("a.txt"), process.stdout)`);
+  expect([status, logs]).toEqual(["ok", ["one", "one"]]);
+});
+
 describe("a process that misbehaves", () => {
   const send = (head, body = "") => `fs.writeSync(4, ${JSON.stringify(encodeMessage(head, body))});`;
   const call = { type: "request", request: { kind: "call", server: "a", name: "echo", raw: false } };

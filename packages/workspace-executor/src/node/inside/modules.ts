@@ -40,8 +40,11 @@ export class Modules {
       this.#forgetIfEdited();
       return this.#require(specifier);
     };
+    // A script is its process's main module, and may ask so before it calls `main()`.
+    const module = { exports: {}, filename };
     return {
-      require: Object.assign(require, this.#require),
+      module,
+      require: Object.assign(require, this.#require, { main: module }),
       __dirname: folder,
       __filename: filename,
       __meta: { url: pathToFileURL(filename).href, dirname: folder, filename },

@@ -12,23 +12,27 @@ const DECLARED = /"([A-Za-z_$][\w$]*)" in globalThis/g;
 export class Scope {
   readonly #modules: Modules;
   readonly #nodeGlobals: ReadonlySet<string>;
+  readonly #own: Record<string, unknown>;
   #read: () => Record<string, unknown>;
 
   constructor(modules: Modules, own: Record<string, unknown>, nodeGlobals: ReadonlySet<string>) {
     this.#modules = modules;
     this.#nodeGlobals = nodeGlobals;
+    this.#own = own;
     this.#read = () => ({ ...own });
   }
 
   /** Runs a program on its own lines, and gives its completion value. */
   evaluate(code: string, filename: string): unknown {
-    const values = this.#read();
+    // A saved script runs in the middle of a job, and has no part in its session.
+    const isSaved = filename.startsWith("saved-");
+    const values = isSaved ? { ...this.#own } : this.#read();
     for (const [, name = ""] of code.matchAll(DECLARED)) {
       if (this.#nodeGlobals.has(name) && !(name in values)) values[name] = Reflect.get(globalThis, name);
     }
     const names = `{${Object.keys(values).join()}}`;
     const handOver = (read: () => Record<string, unknown>): Record<string, unknown> => {
-      this.#read = read;
+      if (!isSaved) this.#read = read;
       return values;
     };
     Object.defineProperty(globalThis, HANDOVER, { value: handOver, configurable: true });

@@ -20,6 +20,7 @@ export function logStreams(log: (line: string) => void): () => void {
   ] as const) {
     const decoder = new StringDecoder();
     const stream = new Writable({
+      autoDestroy: false,
       write(chunk: Buffer, _encoding, done) {
         const lines = (held + decoder.write(chunk)).split("\n");
         const rest = lines.pop() ?? "";
