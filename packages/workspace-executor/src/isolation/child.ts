@@ -9,7 +9,9 @@ import type { BackendProcess } from "./backend.js";
 const PROBE_TIMEOUT_MS = 60_000;
 
 function setKept(child: ChildProcess, isKept: boolean): void {
-  for (const handle of [child, ...(child.stdio ?? []).filter((stream) => stream instanceof Socket)]) {
+  const pipes = (child.stdio ?? []).filter((stream) => stream instanceof Socket);
+  // On a pipe that has closed, each call would add a listener that never runs.
+  for (const handle of [child, ...pipes.filter(({ destroyed }) => !destroyed)]) {
     if (isKept) handle.ref();
     else handle.unref();
   }
