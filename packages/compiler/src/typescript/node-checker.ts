@@ -1,9 +1,9 @@
-import { realpathSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, posix } from "node:path";
-import { serverFS } from "typescript/fs";
+import { dirname, join, posix } from "node:path";
+import { createFileSystemLayer, serverFS } from "typescript/fs";
 import type { API, Diagnostic, Snapshot } from "typescript/sync";
-import { FolderView, type Found } from "./folder-view.js";
+import type { FolderView } from "./folder-view.js";
 import { libraryFiles } from "./library.js";
 import { wellFormed } from "./type-checker.js";
 
@@ -17,45 +17,47 @@ function typescript(): typeof import("typescript/sync") {
 }
 
 /** Node's types, which come with the compiler so that a workspace need not have them. */
-function ownViews(): FolderView[] {
+function nodeTypes(): [path: string, text: string][] {
   const types = load.resolve("node-types/package.json");
   const manifests = {
     "@types/node": types,
     "undici-types": createRequire(types).resolve("undici-types/package.json"),
   };
-  return Object.entries(manifests).map(
-    ([name, file]) =>
-      new FolderView({
-        root: realpathSync(dirname(file)),
-        rootInside: `${OWN_PACKAGES}/${name}`,
-        hidden: [],
-      }),
+  return Object.entries(manifests).flatMap(([name, manifest]) =>
+    readdirSync(dirname(manifest), { recursive: true, encoding: "utf8" })
+      .filter((file) => /\.d\.ts$|^package\.json$/.test(file))
+      .map((file): [string, string] => [
+        `${OWN_PACKAGES}/${name}/${file}`,
+        readFileSync(join(dirname(manifest), file), "utf8"),
+      ]),
   );
 }
 
 /**
  * TypeScript over Node's types and one folder's modules. It starts on first use. TypeScript has no file
- * system but the views given here, and reads no `tsconfig.json`, so it loads no plugin.
+ * system but the view and the files given here, and reads no `tsconfig.json`, so it loads no plugin.
  */
 export class NodeChecker {
   #api: API | undefined;
-  #library = new Map<string, string>();
+  /** It holds the files that never change, so that they are sent only once. */
+  #base: Snapshot | undefined;
+  #library: readonly string[] = [];
   /** Kept until the next check has its own, so that unchanged files are not parsed again. */
   #last: Snapshot | undefined;
   #script = { path: "", text: "" };
-  #views: readonly FolderView[] = [];
+  #view: FolderView | undefined;
 
   /** The faults of type in `text`, as a module at `path`. */
   diagnose(text: string, path: string, view: FolderView): readonly Diagnostic[] {
     const { ModuleDetectionKind, ModuleKind, ModuleResolutionKind, ScriptTarget } = typescript();
     this.#script = { path, text: wellFormed(text) };
-    this.#views = [...ownViews(), view];
-    this.#api ??= this.#start();
-    const snapshot = this.#api.createSnapshot({
+    this.#view = view;
+    this.#base ??= this.#start();
+    const snapshot = this.#base.update({
       fileNotifications: { invalidateAll: true },
       createPrograms: [
         {
-          rootFiles: [path, ...this.#library.keys()],
+          rootFiles: [path, ...this.#library],
           compilerOptions: {
             noLib: true,
             noEmit: true,
@@ -81,32 +83,23 @@ export class NodeChecker {
 
   close(): void {
     this.#api?.close();
-    this.#api = this.#last = undefined;
+    this.#api = this.#base = this.#last = undefined;
   }
 
-  #find(path: string): Found | undefined {
-    return this.#views.map((view) => view.find(path)).find(({ kind }) => kind !== "unknown");
-  }
-
-  #given(path: string): string | undefined {
-    return path === this.#script.path ? this.#script.text : this.#library.get(path);
-  }
-
-  #start(): API {
-    const { API } = typescript();
-    this.#library = new Map(libraryFiles(""));
-    const isAbove = (path: string): boolean =>
-      [this.#script.path, `${OWN_PACKAGES}/@types/`].some((each) => each.startsWith(posix.join(path, "/")));
-    return new API({
+  #start(): Snapshot {
+    const library = libraryFiles("");
+    const isScript = (path: string): boolean => path === this.#script.path;
+    this.#library = library.map(([path]) => path);
+    this.#api = new (typescript().API)({
       cwd: "/",
       useCaseSensitiveFileNames: true,
       fs: {
-        fileExists: (path) => this.#given(path) !== undefined || this.#find(path)?.kind === "file",
-        directoryExists: (path) => isAbove(path) || this.#find(path)?.kind === "folder",
-        readFile: (path) =>
-          this.#given(path) ?? this.#views.find((view) => view.find(path).kind === "file")?.read(path),
+        fileExists: (path) => isScript(path) || this.#view?.find(path).kind === "file",
+        directoryExists: (path) =>
+          this.#script.path.startsWith(posix.join(path, "/")) || this.#view?.find(path).kind === "folder",
+        readFile: (path) => (isScript(path) ? this.#script.text : this.#view?.read(path)),
         realpath: (path) => {
-          const found = this.#find(path);
+          const found = this.#view?.find(path);
           return found !== undefined && "path" in found ? found.path : path;
         },
         getAccessibleEntries: () => ({ files: [], directories: [], symlinks: undefined }),
@@ -115,5 +108,6 @@ export class NodeChecker {
         removeFile: serverFS.noop,
       },
     });
+    return this.#api.createSnapshot({ fileSystem: createFileSystemLayer([...library, ...nodeTypes()]) });
   }
 }
