@@ -154,6 +154,10 @@ export function parseCsv(input: unknown, given: object, note: (text: string) => 
   const columns = nameColumns(header, rows);
   if (columns.some(([, index]) => index >= header.length)) {
     note("std.csv.parse found rows with more cells than the header has. The extra cells are named column_N.");
+  } else if (columns.filter(([, index]) => header[index]?.trim() === "").length > 1) {
+    note(
+      "std.csv.parse found columns without a name, and named them column_N. If the header has two rows, pass { header: false }.",
+    );
   }
   return rows.map((row) => Object.fromEntries(columns.map(([name, index]) => [name, row[index] ?? ""])));
 }
