@@ -191,6 +191,18 @@ describe("a session", () => {
     });
   });
 
+  test("passes over variables that a script does not name, and keeps their types", async () => {
+    const session = "many";
+    const rows = Array.from({ length: 40 }, (_, n) => `const row${n} = await tools.shop.get({ id: ${n} });`);
+    await runtime.run(rows.join("\n"), { session });
+    await runtime.run("row1.total", { session, check: false });
+    const { diagnostics } = await runtime.run("row2.totl;\nrows39", { session });
+    expect(diagnostics.map(({ message }) => /Did you mean `(\w+)`/.exec(message)?.[1])).toEqual([
+      "total",
+      "row39",
+    ]);
+  });
+
   test("has a scope that does not grow with the number of scripts, and survives one that it cannot read", async () => {
     const pool = { servers: ["shop"], tools: new Map([["shop", shop]]) };
     const next = async (source, scope) =>

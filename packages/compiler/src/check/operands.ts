@@ -1,4 +1,4 @@
-import { isOperand, isOrdered, rootOf } from "../flow/guards.js";
+import { isOperand, isOrdered } from "../flow/guards.js";
 import type { Value } from "../flow/values.js";
 import { dottedName, type Node } from "../syntax/tree.js";
 import { listed, textOf } from "./findings.js";
@@ -32,9 +32,9 @@ export function checkObjectAsPrimitive(
     !value.assigned.has("valueOf") &&
     !value.own.has("valueOf");
   const [first] = values;
-  const root = rootOf(node, file.unit.names);
+
   if (first?.kind !== "object" || !values.every(isPlainResult)) return;
-  if (root?.kind === "parameter" && file.guards.examined.has(root)) return;
+  if (file.guards.isGeneric(node)) return;
   const fields = knownKeys(first).filter((key) =>
     valuesAt(flow.heap, first, key).some(({ kind }) => kind === "number" || kind === "string"),
   );

@@ -7,6 +7,7 @@ import { isContainer, isNullish, isToolPath, type Origin, type Value } from "../
 import { type Node, outermost, ownerOf, unwrap } from "../syntax/tree.js";
 import { isTypo, kindOf, listed, suggestion, textOf } from "./findings.js";
 import { knownKeys, mayHave, resultBehind, valuesAt } from "./keys.js";
+import { isJoined } from "./operands.js";
 import type { Subject } from "./subject.js";
 import { describeToolRead } from "./tool-names.js";
 import { isUnconditional } from "./variants.js";
@@ -193,17 +194,17 @@ function severityOf(
   const isObject = owners.some(({ kind }) => kind === "object");
   const root = node.type === "MemberExpression" ? rootOf(node, file.unit.names) : undefined;
   // The script tells its own values apart somewhere, and this may be the branch for another kind.
-  if (
-    root !== undefined &&
-    file.guards.examined.has(root) &&
-    !isSlip &&
-    (isObject
-      ? !isCalled(read) || !isBuiltInMember(name)
-      : isBuiltInMember(name) && root.kind === "parameter")
-  )
-    return undefined;
+  const isGeneric = node.type === "MemberExpression" && file.guards.isGeneric(node);
+  const isExamined = root !== undefined && file.guards.examined.has(root);
+  const isOtherKind = isObject
+    ? (isExamined || isGeneric) && (!isCalled(read) || !isBuiltInMember(name))
+    : isGeneric && isBuiltInMember(name);
+  if (isOtherKind && !isSlip) return undefined;
   const owner = ownerOf(node);
-  const isComputed = isOperand(node) && (isSlip || (owner !== undefined && isUnconditional(node, owner)));
+  const isAlwaysComputed =
+    isOperand(node) && (isSlip || (owner !== undefined && isUnconditional(node, owner)));
+  // A text with "undefined" in it may still serve.
+  const isComputed = isAlwaysComputed && (isSlip || !isJoined(outermost(node)));
   if (
     isRelied(read) ||
     isComputed ||
@@ -211,7 +212,7 @@ function severityOf(
     (!isObject && (isSlip || isBuiltInMember(name)))
   )
     return "error";
-  return isSlip || !isObject || name === "length" ? "warning" : undefined;
+  return isSlip || !isObject || name === "length" || isAlwaysComputed ? "warning" : undefined;
 }
 
 /** Whether a read takes the variable of a `for…in` loop for an item. */

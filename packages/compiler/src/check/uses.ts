@@ -59,7 +59,7 @@ function isTakenApart(subject: Subject, node: Node): boolean {
   if (parent?.type === "MemberExpression") return parent.object === node && !parent.optional;
   const isPattern =
     parent?.type === "VariableDeclarator" && parent.init === node && parent.id.type === "ObjectPattern";
-  return isPattern || isIterated(subject, node);
+  return isPattern || (isIterated(subject, node) && parent?.type !== "NewExpression");
 }
 
 /** Whether the script shows, at this use of a variable, that it knows it to hold a promise. */
@@ -91,15 +91,13 @@ function isTextOrIndex({ file }: Subject, node: Node): boolean {
 /** Whether a promise here can only be a forgotten `await`. */
 function needsValue(subject: Subject, node: Node, isAlwaysThere: boolean): boolean {
   const { parent } = node;
+  const inner = unwrap(node);
+  const binding = subject.file.unit.names.of(inner);
+  const isKnownPromise = (): boolean => binding?.references.some(treatsAsPromise) === true;
   if (isTested(node)) {
     // A variable that holds a promise or nothing is tested to see whether work has begun.
-    const inner = unwrap(node);
-    const binding = subject.file.unit.names.of(inner);
     const isFixed = binding?.kind === "const" || (binding?.kind === "let" && binding.writes.length === 0);
-    return (
-      isAlwaysThere &&
-      (inner.type === "CallExpression" || (isFixed && !binding.references.some(treatsAsPromise)))
-    );
+    return isAlwaysThere && (inner.type === "CallExpression" || (isFixed && !isKnownPromise()));
   }
   switch (parent?.type) {
     case "TemplateLiteral":
@@ -109,7 +107,10 @@ function needsValue(subject: Subject, node: Node, isAlwaysThere: boolean): boole
       const others = subject.file.cells.get(other)?.values.filter((value) => !isNullish(value)) ?? [];
       const isData =
         others.length > 0 && others.every((value) => isPrimitive(value) || value.kind === "data");
-      return !IDENTITY_OPERATORS.has(parent.operator) || (isData && parent.operator.includes("="));
+      return (
+        !IDENTITY_OPERATORS.has(parent.operator) ||
+        (isData && parent.operator.includes("=") && (isAlwaysThere || !isKnownPromise()))
+      );
     }
     case "UnaryExpression":
       return parent.operator === "-" || parent.operator === "+";
@@ -198,13 +199,7 @@ function checkIterable({ flow, file, findings }: Subject, node: Node, values: re
     value.kind === "boolean" ||
     (value.kind === "object" &&
       value.rest.values.every(({ kind }) => kind !== "function" && kind !== "unknown"));
-  const root = rootOf(node, file.unit.names);
-  if (
-    first === undefined ||
-    !values.every(isPlain) ||
-    (root?.kind === "parameter" && file.guards.examined.has(root))
-  )
-    return;
+  if (first === undefined || !values.every(isPlain) || file.guards.isGeneric(node)) return;
   const keys = first.kind === "object" ? knownKeys(first) : [];
   const list = keys.find(
     (key) => first.kind === "object" && valuesAt(flow.heap, first, key).some(({ kind }) => kind === "array"),
@@ -243,13 +238,7 @@ function checkCallee(
   { callee, optional }: NodeOf<"CallExpression">,
 ): void {
   const inner = unwrap(callee);
-  const root = rootOf(inner, file.unit.names);
-  if (
-    optional ||
-    file.guards.elsewhere(inner) !== undefined ||
-    (root?.kind === "parameter" && file.guards.examined.has(root))
-  )
-    return;
+  if (optional || file.guards.elsewhere(inner) !== undefined || file.guards.isGeneric(inner)) return;
   let values = file.cells.get(inner)?.values ?? [];
   if (inner.type === "MemberExpression") {
     const name = keyName(inner.property, inner.computed);

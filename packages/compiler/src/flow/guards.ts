@@ -141,6 +141,7 @@ export class Guards {
   /** It asks whether something is an instance of `Promise`. */
   asksForPromises = false;
   readonly #names: Names;
+  readonly #examiningClasses = new Set<Node | undefined>();
   readonly #roles = new Map<Binding | "this", Map<string, Role>>();
 
   constructor({ source, names }: Unit) {
@@ -155,7 +156,8 @@ export class Guards {
       if (name !== undefined && role !== "compared") this.testedNames.add(name);
       const root = this.#rootOf(node);
       if (root === undefined) continue;
-      if (root !== "this") this.examined.add(root);
+      if (root === "this") this.#examiningClasses.add(classAround(node));
+      else this.examined.add(root);
       const roles = remember(this.#roles, root, () => new Map<string, Role>());
       if (roles.get(pathOf(node)) !== "probed") roles.set(pathOf(node), role);
     }
@@ -167,9 +169,22 @@ export class Guards {
     return root === undefined ? undefined : this.#roles.get(root)?.get(pathOf(node));
   }
 
+  /** Whether `node` is in code that tells apart what it is given, and so may be on a branch for another kind. */
+  isGeneric(node: Node): boolean {
+    const root = rootOf(node, this.#names);
+    if (root?.kind === "parameter" && this.examined.has(root)) return true;
+    const body = this.#examiningClasses.size > 0 ? classAround(node) : undefined;
+    return body !== undefined && this.#examiningClasses.has(body);
+  }
+
   #rootOf(node: Node): Binding | "this" | undefined {
     return startOf(node).type === "ThisExpression" ? "this" : rootOf(node, this.#names);
   }
+}
+
+function classAround(node: Node): Node | undefined {
+  const owner = ownerOf(node);
+  return owner === undefined || owner.type === "ClassBody" ? owner : classAround(owner);
 }
 
 function isPromiseTest(node: Node | null | undefined): boolean {

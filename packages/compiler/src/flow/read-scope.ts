@@ -9,11 +9,6 @@ const require = createRequire(import.meta.url);
 
 const EMPTY: Scope = { version: 1, shapes: [], groups: [], captured: [], untraced: [], isOpen: false };
 
-/** Loading TypeBox takes longer than all the rest of starting up, so it waits for a session. */
-function format(): typeof import("./scope-format.js") {
-  return require("./scope-format.js") as typeof import("./scope-format.js");
-}
-
 function parse(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -25,14 +20,17 @@ function parse(text: string): unknown {
 
 function parseScope(text: string | undefined): Scope {
   if (text === undefined) return EMPTY;
+  // Loading TypeBox takes longer than all the rest of starting up, so it waits for a session.
+  const { isScope } = require("./scope-format.js") as typeof import("./scope-format.js");
   const scope = parse(text);
   // Of a scope that cannot be read nothing is known, so no name may be refused.
-  return format().isScope(scope) ? scope : { ...EMPTY, untraced: null, isOpen: true };
+  return isScope(scope) ? scope : { ...EMPTY, untraced: null, isOpen: true };
 }
 
 function reviveShape(text: string, heap: Heap): Variable[] {
+  const { isShape } = require("./scope-format.js") as typeof import("./scope-format.js");
   const shape = parse(text);
-  const { variables, values }: Shape = format().isShape(shape) ? shape : { variables: [], values: [] };
+  const { variables, values }: Shape = isShape(shape) ? shape : { variables: [], values: [] };
   const made = new Map<number, Value>();
   const fill = (ids: readonly number[] | undefined, cell: Cell): Cell => {
     // Later, since a value may contain itself.
