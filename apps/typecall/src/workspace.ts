@@ -13,6 +13,8 @@ const SCRIPT_NAME = /\.([cm]?[jt]s|py|rb|php|sh|jar|env)$/;
 export interface WorkspacePart {
   /** Closing it closes the workspace. */
   readonly source: ToolSource;
+  /** An absolute path. */
+  readonly root: string;
   readonly open: () => Promise<Workspace>;
   /** What the user should know about how far it protects them. */
   readonly cautions: () => string[];
@@ -122,6 +124,7 @@ export function workspacePart(settings: Settings, host: Host): WorkspacePart | u
         await Promise.all([tools.close(), opened.close()]);
       },
     },
+    root,
     open: opened.load,
     cautions: () => cautionsOf(settings, host, root),
   };

@@ -1,5 +1,7 @@
 import { CLIENT_NAMES, SERVER_ENTRY_SCHEMA } from "@typecall/catalog";
 import { DEFAULT_LIMITS, type JsonObject, type Limits, type Policy } from "@typecall/core";
+import { AGENT_SCHEMA, type AgentConfig } from "./agent-schema.js";
+import { RELAY_SCHEMA, type RelayConfig } from "./relay-schema.js";
 import { count, record, type Shape } from "./shape.js";
 import { WORKSPACE_SCHEMA, type WorkspaceConfig } from "./workspace-schema.js";
 
@@ -18,8 +20,8 @@ export interface Config {
   /** How long finished runs, and unused sessions, are kept. */
   readonly retention?: { readonly days?: number; readonly sessionDays?: number };
   readonly workspace?: WorkspaceConfig;
-  readonly agent?: JsonObject;
-  readonly relay?: JsonObject;
+  readonly agent?: AgentConfig;
+  readonly relay?: RelayConfig;
 }
 
 /** The defaults that are not limits. */
@@ -78,8 +80,8 @@ const KEYS: Record<keyof Config, Shape> = {
     sessionDays: count("Days for which an unused session is kept.", DEFAULTS.sessionDays, 1, MAX_DAYS),
   }),
   workspace: WORKSPACE_SCHEMA,
-  agent: { type: "object", description: "Settings of typecall-agent." },
-  relay: { type: "object", description: "Settings of typecall-agent's relay." },
+  agent: AGENT_SCHEMA,
+  relay: RELAY_SCHEMA,
 };
 
 /** The JSON Schema of `typecall.json`. */

@@ -25,3 +25,15 @@ export function record(description: string, properties: Record<string, Shape>): 
 export function count(description: string, fallback: number, minimum = 1, maximum = MAX_INTEGER): Shape {
   return { type: "integer", description, minimum, maximum, default: fallback };
 }
+
+export function text(description: string, ...examples: string[]): Shape {
+  return { type: "string", minLength: 1, description, ...(examples.length > 0 && { examples }) };
+}
+
+export function texts(description: string, example: string): Shape {
+  return { type: "array", description, items: { type: "string", minLength: 1, examples: [example] } };
+}
+
+export function whole(description: string, maximum: number = MAX_INTEGER): Shape {
+  return { type: "integer", description, minimum: 1, maximum };
+}

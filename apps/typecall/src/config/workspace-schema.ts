@@ -1,4 +1,4 @@
-import { count, record, type Shape } from "./shape.js";
+import { count, record, type Shape, text, texts } from "./shape.js";
 
 /** The `workspace` key of a config. */
 export interface WorkspaceConfig {
@@ -24,14 +24,6 @@ export interface WorkspaceConfig {
     readonly languages: Readonly<Record<string, string>>;
   }[];
   readonly snapshots?: { readonly maxMb?: number; readonly maxAgeDays?: number };
-}
-
-function text(description: string): Shape {
-  return { type: "string", minLength: 1, description };
-}
-
-function texts(description: string, example: string): Shape {
-  return { type: "array", description, items: { type: "string", minLength: 1, examples: [example] } };
 }
 
 function table(description: string): Shape {

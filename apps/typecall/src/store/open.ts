@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Journal } from "@typecall/core";
-import { createSqlJournal } from "@typecall/core/sql";
+import { createSqlJournal, type Owner, type SqlDialect } from "@typecall/core/sql";
+import type { Kysely } from "kysely";
 import { processOwner } from "./owner.js";
 import { keepPruned, type RetentionSettings } from "./retention.js";
 import { openSqlite } from "./sqlite.js";
@@ -14,23 +15,35 @@ export interface StoreOptions {
   readonly retention?: RetentionSettings | undefined;
 }
 
-/** Opens the journal, creating and migrating its store as needed. Closing the journal closes the store. */
-export async function openStore({ home, store, retention = {} }: StoreOptions): Promise<Journal> {
+/** A connection to the store, with what the SQL parts need to know about it. */
+export interface Database {
+  readonly db: Kysely<unknown>;
+  readonly dialect: SqlDialect;
+  /** How messages speak of it. */
+  readonly name: string;
+  /** This process. */
+  readonly owner: Owner;
+}
+
+/** The store's database, which connects on first use. */
+export function openDatabase({ home, store }: StoreOptions): Database {
   const path = store ?? join(home, "typecall.db");
-  const db = openSqlite(path);
+  return { db: openSqlite(path), dialect: "sqlite", name: path, owner: processOwner() };
+}
+
+/** Opens the journal, creating and migrating its store as needed. Closing the journal closes the database. */
+export async function openStore(
+  options: StoreOptions,
+  { db, ...sql }: Database = openDatabase(options),
+): Promise<Journal> {
   let stopPruning = async (): Promise<void> => {};
   const onClose = async (): Promise<void> => {
     await stopPruning();
     await db.destroy();
   };
   try {
-    const journal = await createSqlJournal(db, {
-      dialect: "sqlite",
-      name: path,
-      owner: processOwner(),
-      onClose,
-    });
-    stopPruning = await keepPruned(journal, retention);
+    const journal = await createSqlJournal(db, { ...sql, onClose });
+    stopPruning = await keepPruned(journal, options.retention ?? {});
     return journal;
   } catch (error) {
     await db.destroy();

@@ -1,0 +1,25 @@
+import { Conversations } from "../conversation/store.js";
+import { Screen } from "../terminal/screen.js";
+import { EXIT } from "./exit.js";
+import type { Request } from "./parse.js";
+import { withApp } from "./with-app.js";
+
+const LIMIT = 50;
+
+/** `typecall-agent list`. */
+export function run(request: Request): Promise<number> {
+  return withApp(request, async ({ database }) => {
+    const screen = new Screen(process.stdout);
+    const all = await (await Conversations.open(database)).list({ limit: LIMIT });
+    if (request.options.json) screen.line(JSON.stringify(all, null, 2));
+    else if (all.length === 0) new Screen(process.stderr).line("There is no conversation yet.");
+    else {
+      for (const { id, updatedAt, title, place } of all) {
+        // Swedish writes a local time in ISO's order.
+        const when = new Date(updatedAt).toLocaleString("sv-SE", { dateStyle: "short", timeStyle: "short" });
+        screen.line(`${id}  ${when}  ${title}${place === process.cwd() ? "" : `  (${place})`}`);
+      }
+    }
+    return EXIT.ok;
+  });
+}

@@ -1,0 +1,67 @@
+import { addAbortSignal } from "node:stream";
+import { Conversations, createConversationId } from "../conversation/store.js";
+import { createAgent } from "../loop/agent.js";
+import { chat } from "../terminal/chat.js";
+import { printAnswer } from "../terminal/print.js";
+import type { Session } from "../terminal/session.js";
+import { usageError } from "./exit.js";
+import type { Request } from "./parse.js";
+import type { Shutdown } from "./shutdown.js";
+import { withApp } from "./with-app.js";
+
+const MAX_INPUT_CHARS = 4_000_000;
+
+async function readInput(signal: AbortSignal): Promise<string> {
+  let text = "";
+  for await (const chunk of addAbortSignal(signal, process.stdin).setEncoding("utf8")) {
+    text += chunk;
+    if (text.length > MAX_INPUT_CHARS)
+      throw usageError(
+        "The message has more than 4 million characters. Give the agent a tool that can read it instead.",
+      );
+  }
+  return text;
+}
+
+async function readMessage({ words, options }: Request, signal: AbortSignal): Promise<string | undefined> {
+  const isResuming = options.continue || options.resume !== undefined;
+  if (words.length === 0 && (!options.print || isResuming)) return undefined;
+  const given = words.join(" ");
+  const isPiped = options.print && (given === "-" || (words.length === 0 && !process.stdin.isTTY));
+  const text = isPiped ? await readInput(signal) : given;
+  if (text.trim() === "")
+    throw usageError('There is no message. Give one, as in: typecall-agent -p "What can you do?"');
+  return text;
+}
+
+async function chooseConversation(conversations: Conversations, { options }: Request): Promise<string> {
+  const { resume: id } = options;
+  if (id === undefined && !options.continue) return createConversationId();
+  const [found] = await conversations.list({
+    ...(id === undefined ? { place: process.cwd() } : { id }),
+    limit: 1,
+  });
+  if (found !== undefined) return found.id;
+  throw usageError(`There is no conversation ${id ?? "in this folder"}. See: typecall-agent list`);
+}
+
+/** `typecall-agent` and `typecall-agent -p`. */
+export async function run(request: Request, shutdown: Shutdown): Promise<number> {
+  const { options } = request;
+  const text = await readMessage(request, shutdown.signal);
+  return withApp(request, async (app) => {
+    const agent = createAgent(app, app.workspace ?? process.cwd(), options.model);
+    const conversations = await Conversations.open(app.database);
+    const session: Session = {
+      agent,
+      conversations,
+      id: await chooseConversation(conversations, request),
+      approvesAll: options.yes === true,
+      config: options.config && app.file,
+      model: options.model,
+    };
+    // The servers start while the person types. One that fails is reported when a script needs it.
+    if (!options.print) app.typecall.runtime.tools({ waitMs: 0 }).catch(() => {});
+    return options.print ? printAnswer(session, text, shutdown.signal) : chat(session, text, shutdown);
+  });
+}

@@ -1,0 +1,145 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { createRunId, TypecallError } from "@typecall/core";
+import {
+  type ContentPart,
+  type JSONSchema7,
+  jsonSchema,
+  type LanguageModel,
+  streamText,
+  type ToolSet,
+} from "ai";
+import type { ToolkitDefinition } from "typecall";
+import type { Entry, Part, Step, Usage } from "../conversation/entry.js";
+import { faultOf } from "./faults.js";
+import { BREAKPOINT, toMessages, withBreakpoints } from "./messages.js";
+import { loadProvider } from "./provider.js";
+import type { ModelSettings } from "./settings.js";
+
+const FIRST_PAUSE_MS = 1000;
+/** A provider that asks for a longer pause is not waited for. */
+const MAX_PAUSE_MS = 120_000;
+
+// The SDK would print its warnings into the answer.
+globalThis.AI_SDK_LOG_WARNINGS = false;
+
+/** Something that happens while a model answers. After `retry`, the text starts again. */
+export type ModelEvent =
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "retry"; readonly reason: string; readonly waitMs: number };
+
+/** One request. */
+export interface ModelRequest {
+  readonly system: string;
+  readonly tools: readonly ToolkitDefinition[];
+  readonly entries: readonly Entry[];
+  /** Names the requests that share a prefix. Without it, nothing is marked for caching. */
+  readonly cacheKey?: string;
+  readonly signal: AbortSignal;
+  readonly onEvent: (event: ModelEvent) => void;
+}
+
+/** A model's whole answer. */
+export interface Answer {
+  readonly step: Step & { readonly usage: Usage };
+  /** It reached the limit on output tokens. */
+  readonly isCut: boolean;
+}
+
+function toPart(content: ContentPart<ToolSet>): Part[] {
+  // The SDK's type for JSON differs from core's only in allowing `undefined`, which storing drops.
+  const metadata = "providerMetadata" in content ? (content.providerMetadata as Part["provider"]) : undefined;
+  const provider = metadata && { provider: metadata };
+  if (content.type === "text" || content.type === "reasoning")
+    return [{ kind: content.type, text: content.text, ...provider }];
+  if (content.type !== "tool-call") return [];
+  const { toolCallId: id, toolName: name, input } = content;
+  return [{ kind: "call", id, name, input, run: createRunId(), ...provider }];
+}
+
+/** A language model. It only answers: the calls that it asks for are the loop's to store and run. */
+export class Model {
+  readonly #settings: ModelSettings;
+  #provider: Promise<LanguageModel> | undefined;
+
+  constructor(settings: ModelSettings) {
+    this.#settings = settings;
+  }
+
+  /** Retries what may pass. Rejects with the signal's reason, or with a `TypecallError` that says what to set. */
+  async ask(request: ModelRequest): Promise<Answer> {
+    const { signal, onEvent } = request;
+    for (let retries = 0; ; retries++) {
+      try {
+        return await this.#attempt(request);
+      } catch (thrown) {
+        signal.throwIfAborted();
+        const backoffMs = Math.min(MAX_PAUSE_MS, FIRST_PAUSE_MS * 2 ** retries * (1 + Math.random() / 4));
+        const { error, passing, afterMs: waitMs = backoffMs } = faultOf(thrown, this.#settings);
+        if (passing === undefined || retries >= this.#settings.maxRetries || waitMs > MAX_PAUSE_MS)
+          throw error;
+        onEvent({ type: "retry", reason: passing, waitMs });
+        await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+      }
+    }
+  }
+
+  async #attempt({ system, tools, entries, cacheKey, signal, onEvent }: ModelRequest): Promise<Answer> {
+    const { id, maxOutputTokens, timeoutMs } = this.#settings;
+    this.#provider ??= loadProvider(this.#settings);
+    const model = await this.#provider;
+    signal.throwIfAborted();
+    const messages = toMessages(entries, this.#settings);
+    const request = new AbortController();
+    const stop = (): void => request.abort(signal.reason);
+    const silence = `${id} said nothing for ${timeoutMs / 1000} s. Try again, or raise agent.timeoutMs.`;
+    const watchdog = setTimeout(() => request.abort(new TypecallError("model_timeout", silence)), timeoutMs);
+    signal.addEventListener("abort", stop);
+    try {
+      const stream = streamText<ToolSet>({
+        model,
+        system: { role: "system", content: system, ...(cacheKey && { providerOptions: BREAKPOINT }) },
+        messages: cacheKey ? withBreakpoints(messages) : messages,
+        // With no validator, arguments reach the toolkit as they were sent, and it forgives what it can.
+        tools: Object.fromEntries(
+          tools.map(({ name, description, inputSchema }) => [
+            name,
+            { description, inputSchema: jsonSchema(inputSchema as JSONSchema7), strict: false },
+          ]),
+        ),
+        // Unstored, a request carries the whole conversation and never depends on what OpenAI still has.
+        providerOptions: { openai: { store: false, ...(cacheKey && { promptCacheKey: cacheKey }) } },
+        ...(maxOutputTokens !== undefined && { maxOutputTokens }),
+        maxRetries: 0,
+        abortSignal: request.signal,
+        // Errors also come in the stream. The default prints them, with the whole request.
+        onError: () => {},
+      });
+      for await (const event of stream.fullStream) {
+        watchdog.refresh();
+        if (event.type === "error") throw event.error;
+        if (event.type === "text-delta") onEvent({ type: "text", text: event.text });
+      }
+      request.signal.throwIfAborted();
+      const [content, usage, reason, rawReason] = await Promise.all([
+        stream.content,
+        stream.usage,
+        stream.finishReason,
+        stream.rawFinishReason,
+      ]);
+      if (rawReason === undefined && (reason === "other" || reason === "error"))
+        throw new Error("the answer broke off");
+      const { inputTokens: input = 0, outputTokens: output = 0, inputTokenDetails } = usage;
+      const tokens = { input, cached: inputTokenDetails.cacheReadTokens ?? 0, output };
+      return {
+        step: { type: "step", model: id, parts: content.flatMap(toPart), usage: tokens },
+        isCut: reason === "length",
+      };
+    } catch (error) {
+      throw request.signal.aborted ? request.signal.reason : error;
+    } finally {
+      clearTimeout(watchdog);
+      signal.removeEventListener("abort", stop);
+      request.abort();
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  type Channel,
+  createRelay,
+  createTelegramChannel,
+  type Log,
+  type Relay,
+  type SpeechCommand,
+} from "@typecall/relay";
+import { createSqlJobQueue, createSqlRelayStore } from "@typecall/relay/sql";
+import type { App } from "typecall/app";
+import { configError, expandKey } from "../config.js";
+import { Conversations } from "../conversation/store.js";
+import { createAgent } from "../loop/agent.js";
+import { Scripts } from "../loop/scripts.js";
+import { createBuiltinDriver } from "./builtin-driver.js";
+import type { ChatTools } from "./chat-tools.js";
+import { createScriptRunner } from "./script-runner.js";
+
+function channelOf(app: App): Channel {
+  const telegram = app.config.relay?.telegram;
+  if (telegram === undefined) {
+    throw configError(
+      app,
+      'The relay needs a bot. Get a token from @BotFather on Telegram, and put { "relay": { "telegram": { "token": "${TELEGRAM_BOT_TOKEN}" } } } in typecall.json.',
+    );
+  }
+  return createTelegramChannel({
+    token: expandKey(app, "relay.telegram.token", telegram.token).trim(),
+    owner: telegram.owner,
+    apiRoot: telegram.apiRoot && expandKey(app, "relay.telegram.apiRoot", telegram.apiRoot),
+  });
+}
+
+function speechOf(app: App): SpeechCommand | undefined {
+  const speech = app.config.relay?.speech;
+  if (speech === undefined) return undefined;
+  const command = expandKey(app, "relay.speech.command", speech.command);
+  const names = ["PATH", "HOME", "LANG", "SystemRoot", ...(speech.env ?? [])];
+  return {
+    command: /[\\/]/.test(command) ? app.resolve(command) : command,
+    args: speech.args?.map((arg) => expandKey(app, "relay.speech.args", arg)),
+    env: Object.fromEntries(
+      Object.entries(process.env).flatMap(([name, value = ""]) =>
+        names.includes(name) ? [[name, value]] : [],
+      ),
+    ),
+    timeoutMs: speech.timeoutMs,
+  };
+}
+
+/** A folder of its own by default, since any file in it can be sent to the chat. */
+async function workspaceOf(app: App): Promise<string> {
+  if (app.workspace !== undefined) return app.workspace;
+  const folder = join(app.home, "relay-workspace");
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
+
+/** What a relay needs besides the config. */
+export interface RelayParts {
+  readonly chat: ChatTools;
+  readonly log: Log;
+  /** In place of the config's. */
+  readonly model: string | undefined;
+}
+
+/** The relay that the config describes, not yet started. Throws `config_invalid` or `invalid_options`. */
+export async function assembleRelay(
+  app: App,
+  { chat, log, model }: RelayParts,
+): Promise<{ relay: Relay; workspace: string }> {
+  const { typecall, database, config } = app;
+  const { runtime } = typecall;
+  const channel = channelOf(app);
+  const speech = speechOf(app);
+  const workspace = await workspaceOf(app);
+  const agent = createAgent(app, workspace, model);
+  const driver = createBuiltinDriver({
+    agent,
+    runtime,
+    conversations: await Conversations.open(database),
+    chat,
+    log,
+  });
+  const { db, ...sql } = database;
+  const relay = createRelay({
+    channel,
+    driver,
+    store: await createSqlRelayStore(db, sql),
+    queue: await createSqlJobQueue(db, sql),
+    workspace,
+    runScript: createScriptRunner(new Scripts(app), runtime, chat),
+    speech,
+    limits: config.relay?.limits,
+    log,
+  });
+  return { relay, workspace };
+}

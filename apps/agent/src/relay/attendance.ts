@@ -1,0 +1,34 @@
+import { type Runtime, TypecallError } from "@typecall/core";
+import type { JobContext } from "@typecall/relay";
+import type { Attendant } from "../loop/scripts.js";
+
+/** Asks about each waiting call in turn. One answer may decide several, so the list is read anew each time. */
+async function decideInChat(runtime: Runtime, { actions }: JobContext, run: string): Promise<void> {
+  for (;;) {
+    const [call] = (await runtime.result(run)).waiting ?? [];
+    if (call === undefined) return;
+    const kind = await actions.askApproval(`${run}:${call.id}`, {
+      tool: call.tool,
+      arguments: call.args,
+      run,
+    });
+    await runtime.decide(run, { kind }, [call.id]).catch((error: unknown) => {
+      // `typecall approve` or `deny` got in first, and its decision stands.
+      if (!TypecallError.is(error) || error.code !== "nothing_to_decide") throw error;
+    });
+  }
+}
+
+/**
+ * How a job attends its scripts. There is no approver: a run pauses while its buttons wait, so it holds no
+ * worker, may wait longer than an approver could, and is not disturbed by a restart.
+ */
+export function attendantOf(job: JobContext, runtime: Runtime, onRun: (run: string) => void): Attendant {
+  return {
+    signal: job.signal,
+    isRecovery: job.recovery,
+    invocation: { id: job.id, kind: job.origin === "message" ? "input" : job.origin },
+    onRun,
+    decide: (run) => decideInChat(runtime, job, run),
+  };
+}

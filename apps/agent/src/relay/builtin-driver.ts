@@ -1,0 +1,77 @@
+import type { Runtime } from "@typecall/core";
+import type { Driver, Turn as Job, Log } from "@typecall/relay";
+import { readInside } from "../confined.js";
+import type { Message, Picture } from "../conversation/entry.js";
+import { type Conversations, createConversationId } from "../conversation/store.js";
+import { type Agent, Turn, type TurnEvent } from "../loop/turn.js";
+import { attendantOf } from "./attendance.js";
+import type { ChatTools } from "./chat-tools.js";
+
+/** Anthropic takes 5 MB of base64. A larger picture stays a path, like any other attachment. */
+const MAX_PICTURE_BYTES = 3_750_000;
+const MAX_PICTURES = 10;
+/** Models rarely manage an empty answer, so they are given a word for it. */
+const SILENCE = "NO_REPLY";
+
+/** What the built-in driver is made of. */
+export interface BuiltinParts {
+  readonly agent: Agent;
+  readonly runtime: Runtime;
+  readonly conversations: Conversations;
+  readonly chat: ChatTools;
+  readonly log: Log;
+}
+
+async function messageFor({ id, prompt, attachments, workspace, origin }: Job): Promise<Message> {
+  const pictures: Picture[] = [];
+  for (const { path, mediaType } of attachments
+    .filter((each) => each.mediaType.startsWith("image/"))
+    .slice(0, MAX_PICTURES)) {
+    // If it has gone since it was staged, the model still gets its path, and learns that from a tool.
+    const file = await readInside(workspace, path, MAX_PICTURE_BYTES).catch(() => undefined);
+    if (file?.isCut === false) pictures.push({ mimeType: mediaType, data: file.bytes.toString("base64") });
+  }
+  const text =
+    origin === "message"
+      ? prompt
+      : `${prompt}\n\nIf the user need hear nothing of this, answer only ${SILENCE}.`;
+  return { type: "message", turn: id, text, pictures };
+}
+
+/** The id of the job's conversation, made durable before anything is stored under it. */
+async function conversationOf(job: Job): Promise<string> {
+  // The session may have changed since the job began, with /new.
+  if (typeof job.checkpoint === "string") return job.checkpoint;
+  const id = typeof job.session === "string" ? job.session : createConversationId();
+  if (id !== job.session) await job.saveSession(id);
+  await job.saveCheckpoint(id);
+  return id;
+}
+
+/** The agent loop as a relay's driver. A turn that was cut off goes on from what is stored. */
+export function createBuiltinDriver({ agent, runtime, conversations, chat, log }: BuiltinParts): Driver {
+  function onTurnEvent(event: TurnEvent): void {
+    if (event.type === "notice") log("info", event.text);
+    if (event.type === "retry")
+      log("warn", `${event.reason}. Trying again in ${Math.ceil(event.waitMs / 1000)} s.`);
+  }
+  return {
+    name: "builtin",
+    recovers: true,
+    run: (job) =>
+      chat.during(job, async (bind) => {
+        const conversation = await conversations.load(await conversationOf(job), "relay");
+        const hasBegun = conversation.entries.findLast((entry) => entry.type === "message")?.turn === job.id;
+        const turn = new Turn(agent, conversation, { ...attendantOf(job, runtime, bind), onTurnEvent });
+        const outcome = await turn.take(hasBegun ? undefined : await messageFor(job));
+        if (outcome.status === "paused" || outcome.status === "stopped") {
+          job.signal.throwIfAborted();
+          return { reply: "This turn was stopped." };
+        }
+        const reply = [outcome.answer, outcome.note].filter(Boolean).join("\n\n");
+        if (job.origin !== "message")
+          return { reply: /^\W*(\w+)\W*$/.exec(reply)?.[1] === SILENCE ? undefined : reply };
+        return { reply: reply || "The model gave no answer." };
+      }),
+  };
+}

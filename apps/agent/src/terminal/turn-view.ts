@@ -1,0 +1,176 @@
+import type { Approver, RunEvent } from "@typecall/core";
+import type { ToolkitReply } from "typecall";
+import { type Ask, askPerson, counted, gist } from "typecall/app";
+import type { Call, Usage } from "../conversation/entry.js";
+import { subjectOf } from "../loop/scripts.js";
+import type { TurnEvent } from "../loop/turn.js";
+import type { Screen, Style } from "./screen.js";
+
+const MAX_SCRIPT_LINES = 60;
+/** A script's further calls and logs are only counted. */
+const MAX_EVENT_LINES = 20;
+const MAX_ERROR_LINES = 6;
+const LINE_CHARS = 160;
+const STATUS_MS = 250;
+
+function firstLines(text: string, count: number): string[] {
+  const lines = text.trim().split(/\r?\n/);
+  return lines.length <= count
+    ? lines
+    : [...lines.slice(0, count), `… ${counted(lines.length - count, "more line")}`];
+}
+
+function describeUsage({ input, cached, output }: Usage): string {
+  const share = input === 0 ? 0 : Math.floor((100 * cached) / input);
+  const figure = (count: number): string => count.toLocaleString("en-US");
+  return `${counted(input, "token")} in, ${figure(cached)} of them cached (${share}%), ${figure(output)} out`;
+}
+
+/** Shows one turn as it happens. */
+export class TurnView {
+  readonly #screen: Screen;
+  readonly #showsText: boolean;
+  readonly #ticker: NodeJS.Timeout;
+  /** The calls of the current script that have not settled, in words. */
+  readonly #calls = new Map<number, string>();
+  #usage: Usage = { input: 0, cached: 0, output: 0 };
+  #activity = "Starting";
+  #since = performance.now();
+  #eventLines = 0;
+  #hasText = false;
+  /** Set during a question, since a line in the middle of one could pass for a part of it. */
+  #held: (() => void)[] | undefined;
+
+  constructor(screen: Screen, showsText: boolean) {
+    this.#screen = screen;
+    this.#showsText = showsText;
+    this.#ticker = setInterval(() => this.#showStatus(), STATUS_MS);
+  }
+
+  readonly onTurnEvent = (event: TurnEvent): void => {
+    switch (event.type) {
+      case "asking":
+        return this.#begin("Thinking");
+      case "text":
+        return this.#showText(event.text);
+      case "retry":
+        this.#screen.line(`${event.reason}. Trying again in ${Math.ceil(event.waitMs / 1000)} s.`, "yellow");
+        return this.#begin("Waiting");
+      case "notice":
+        return this.#screen.line(event.text, "yellow");
+      case "usage": {
+        const [sum, { input, cached, output }] = [this.#usage, event.usage];
+        this.#usage = { input: sum.input + input, cached: sum.cached + cached, output: sum.output + output };
+        return;
+      }
+      case "call":
+        return this.#showCall(event.call);
+      case "reply":
+        return this.#showReply(event.reply);
+    }
+  };
+
+  readonly onEvent = (event: RunEvent): void => {
+    if (event.type === "call")
+      this.#calls.set(event.id, gist(`${event.tool} ${JSON.stringify(event.args)}`, LINE_CHARS / 2));
+    if (event.type === "log") this.#showEvent(gist(event.text, LINE_CHARS), "dim");
+    if (event.type === "progress" && event.message)
+      this.#calls.set(event.id, gist(`${event.tool}: ${event.message}`, LINE_CHARS / 2));
+    if (event.type !== "settled") return;
+    const call = this.#calls.get(event.id) ?? gist(event.tool, LINE_CHARS);
+    this.#calls.delete(event.id);
+    if (event.outcome === "done") this.#showEvent(`✓ ${call} (${Math.round(event.durationMs)} ms)`, "green");
+    else this.#showEvent(`${event.outcome === "reused" ? "↺" : "✗"} ${call} (${event.outcome})`, "yellow");
+  };
+
+  /** Puts questions to a person, and shows nothing else meanwhile. */
+  approver(ask: Ask): Approver {
+    const person = askPerson(ask);
+    return async (question, signal) => {
+      this.#screen.endLine();
+      const held: (() => void)[] = [];
+      this.#held = held;
+      try {
+        return await person(question, signal);
+      } finally {
+        this.#held = undefined;
+        this.#screen.noteLine();
+        this.#screen.gap();
+        this.#since = performance.now();
+        for (const show of held) show();
+      }
+    };
+  }
+
+  /** Ends with the turn's tokens. */
+  close(): void {
+    clearInterval(this.#ticker);
+    this.#screen.endLine();
+    if (this.#usage.input + this.#usage.output === 0) return;
+    this.#screen.gap();
+    this.#screen.line(describeUsage(this.#usage), "dim");
+  }
+
+  #begin(activity: string): void {
+    this.#activity = activity;
+    this.#since = performance.now();
+    this.#hasText = false;
+    this.#calls.clear();
+  }
+
+  #showStatus(): void {
+    if (this.#held !== undefined || this.#hasText) return;
+    const seconds = Math.floor((performance.now() - this.#since) / 1000);
+    const [call] = this.#calls.values();
+    this.#screen.status(
+      `${this.#activity}${seconds > 0 ? ` for ${seconds} s` : ""}${call ? `: ${call}` : "…"}`,
+    );
+  }
+
+  #showText(text: string): void {
+    const shown = (this.#hasText ? text : text.trimStart()).replaceAll("\r", "");
+    if (!this.#showsText || shown === "") return;
+    if (!this.#hasText) this.#screen.gap();
+    this.#hasText = true;
+    this.#screen.write(shown);
+  }
+
+  #showCall(call: Call): void {
+    const isScript = call.name === "execute";
+    this.#screen.gap();
+    this.#screen.line(
+      `┌ ${isScript ? `script ${call.run}` : gist(`${call.name} ${subjectOf(call)}`, LINE_CHARS)}`,
+      "dim",
+    );
+    for (const line of isScript ? firstLines(subjectOf(call), MAX_SCRIPT_LINES) : [])
+      this.#screen.line(`│ ${line}`, "cyan");
+    this.#eventLines = 0;
+    this.#begin("Running");
+  }
+
+  #showEvent(text: string, style: Style): void {
+    if (this.#eventLines++ >= MAX_EVENT_LINES) return;
+    const show = (): void => this.#screen.line(`├ ${text}`, style);
+    if (this.#held === undefined) show();
+    else this.#held.push(show);
+  }
+
+  #showReply({ result, hits, text, isError }: ToolkitReply): void {
+    const unshown = this.#eventLines - MAX_EVENT_LINES;
+    if (unshown > 0) this.#screen.line(`├ … and ${unshown.toLocaleString("en-US")} more`, "dim");
+    this.#eventLines = 0;
+    if (isError) {
+      const lines = firstLines(text, MAX_ERROR_LINES).filter(Boolean);
+      for (const [index, line] of lines.entries())
+        this.#screen.line(`${index === 0 ? "└" : " "} ${gist(line, LINE_CHARS)}`, "red");
+      return;
+    }
+    const found = hits?.map(({ server, name }) => `${server}.${name}`).join(", ");
+    const value = result?.value === undefined ? "" : `: ${JSON.stringify(result.value)}`;
+    const outcome =
+      result === undefined
+        ? found || text
+        : `${result.status}, ${counted(result.calls.length, "call")}${value}`;
+    this.#screen.line(`└ ${gist(outcome, LINE_CHARS)}`, "dim");
+  }
+}

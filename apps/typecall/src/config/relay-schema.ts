@@ -1,0 +1,54 @@
+import { count, record, type Shape, text, texts, whole } from "./shape.js";
+
+/** The config's `relay`. */
+export interface RelayConfig {
+  readonly driver?: string;
+  readonly telegram?: { readonly token: string; readonly owner?: number; readonly apiRoot?: string };
+  readonly speech?: {
+    readonly command: string;
+    readonly args?: readonly string[];
+    readonly env?: readonly string[];
+    readonly timeoutMs?: number;
+  };
+  readonly limits?: Readonly<Record<string, number>>;
+}
+
+const RELAY_KEYS: Record<keyof RelayConfig, Shape> = {
+  driver: { type: "string", description: "The agent that answers. Defaults to builtin.", enum: ["builtin"] },
+  telegram: {
+    ...record("The Telegram bot.", {
+      token: text("The bot's token, from @BotFather.", "${TELEGRAM_BOT_TOKEN}"),
+      owner: whole(
+        "The id of the one user who is heard. Without it, the relay prints a pairing code.",
+        Number.MAX_SAFE_INTEGER,
+      ),
+      apiRoot: text("A Bot API server other than Telegram's."),
+    }),
+    required: ["token"],
+  },
+  speech: {
+    ...record("A program that reads text on stdin and writes Ogg Opus, MP3 or M4A to stdout.", {
+      command: text("The program. No shell is involved."),
+      args: texts("Its arguments.", "--voice"),
+      env: texts("The names of variables that it gets, besides PATH and HOME.", "SPEECH_KEY"),
+      timeoutMs: count("How long it may take.", 60_000),
+    }),
+    required: ["command"],
+  },
+  limits: record("What the relay and its jobs may use.", {
+    concurrency: count("Jobs that run at once.", 4),
+    jobTimeoutMs: count("How long a job may work, not counting waits for approval.", 1_800_000),
+    approvalTimeoutMs: count("How long a question waits before it counts as denied.", 86_400_000),
+    burstMs: count("Messages make one turn until there has been this much quiet.", 1000),
+    maxWaitingJobs: count("Unfinished jobs in one conversation.", 100),
+    maxActions: count("Messages, files, reactions and questions from one job.", 200),
+    maxAttachmentBytes: count("The largest file that is received.", 20 * 2 ** 20),
+    maxFileBytes: count("The largest file that is sent.", 50_000_000),
+  }),
+};
+
+/** The schema of `relay`. */
+export const RELAY_SCHEMA: Shape = record(
+  "What `typecall-agent relay` listens to, and who answers.",
+  RELAY_KEYS,
+);
