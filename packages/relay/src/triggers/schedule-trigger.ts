@@ -1,0 +1,152 @@
+import { type Json, messageOf } from "@typecall/core";
+import { pause } from "../bell.js";
+import type { Submission, Trigger, TriggerHost, Work } from "../ports/trigger.js";
+import { checkName, checkNumber, checkWork, invalid, stored } from "./settings.js";
+import { Timetable } from "./timetable.js";
+
+/** A place this far ahead of the clock was taken from a wrong clock, and would silence its schedule. */
+const MAX_AHEAD_MS = 24 * 3_600_000;
+
+/** A cron entry. It has either a `prompt` or a `script`. */
+export interface Schedule {
+  /** Its place and its conversation are kept under this name. */
+  readonly name: string;
+  /** Five fields, six with seconds first, or a name such as `@daily`. */
+  readonly cron: string;
+  /** An IANA name, such as `Europe/Berlin`. */
+  readonly timeZone: string;
+  /** Starts a turn of the agent. */
+  readonly prompt?: string | undefined;
+  /** Runs a saved script, with no model. */
+  readonly script?: string | undefined;
+  /** For the script. Defaults to `{}`. */
+  readonly input?: Json | undefined;
+  /** Whether the latest of the times missed while the relay was down is made up for. Defaults to `latest`. */
+  readonly missed?: "latest" | "skip" | undefined;
+  /** Defaults to the relay's `jobTimeoutMs`. */
+  readonly timeoutMs?: number | undefined;
+}
+
+/** How schedules keep time. */
+export interface ScheduleOptions {
+  /** A time that is noticed later than this counts as missed. Defaults to a minute. */
+  readonly graceMs?: number | undefined;
+  /** Between looks at the clock. Defaults to a second. */
+  readonly tickMs?: number | undefined;
+  /** Defaults to `Date.now`. */
+  readonly now?: (() => number) | undefined;
+}
+
+/** Every time up to `through` has had its job, or has been passed over. */
+type Place = {
+  readonly version: 1;
+  readonly cron: string;
+  readonly timeZone: string;
+  readonly through: number;
+};
+
+interface Entry extends Schedule {
+  readonly times: Timetable;
+}
+
+function entryOf(schedule: Schedule, index: number, all: readonly Schedule[]): Entry {
+  const { name, prompt, script, input, missed = "latest", timeoutMs } = schedule;
+  const what = `The schedule ${name}`;
+  checkName("schedule", name);
+  checkWork(what, schedule);
+  if (all.findIndex((other) => other.name === name) !== index)
+    throw invalid(`Two schedules are named ${name}. Rename one.`);
+  if ((prompt ?? script) === undefined)
+    throw invalid(`${what} has nothing to do. Give it a prompt or a script.`);
+  if (input !== undefined && script === undefined)
+    throw invalid(`${what} has an input, which only a script takes. Put it in the prompt.`);
+  if (!["latest", "skip"].includes(missed)) throw invalid(`${what} must have "latest" or "skip" as missed.`);
+  if (timeoutMs !== undefined) checkNumber(`The timeoutMs of the schedule ${name}`, timeoutMs);
+  return { ...schedule, times: new Timetable(what, schedule.cron, schedule.timeZone) };
+}
+
+function jobOf(entry: Entry, due: number, isLate: boolean): Submission {
+  const { name, prompt, script, input = {}, timeoutMs, times } = entry;
+  const late = isLate ? ", and is running late" : "";
+  const heading = `[The user's schedule "${name}" was due at ${times.show(due)}${late}.]`;
+  const work: Work =
+    script === undefined
+      ? { kind: "turn", prompt: `${heading}\n${prompt}` }
+      : { kind: "script", script, input };
+  return {
+    id: `${name}@${due}`,
+    origin: "schedule",
+    conversation: name,
+    work,
+    ...(timeoutMs !== undefined && { timeoutMs }),
+  };
+}
+
+/** Moves a schedule's place on by one step, together with that step's job. Gives when the next step is due. */
+async function advance(host: TriggerHost, entry: Entry, now: number, graceMs: number): Promise<number> {
+  const { name, cron, timeZone, times } = entry;
+  const place = stored<Place>(await host.get(name));
+  const move = async (through: number, ...jobs: readonly Submission[]): Promise<number> => {
+    const next: Place = { version: 1, cron, timeZone, through };
+    const isMoved = await host.commit({ expect: { [name]: place }, state: { [name]: next }, jobs });
+    return isMoved ? times.after(through) : now;
+  };
+  if (place?.cron !== cron || place.timeZone !== timeZone || place.through > now + MAX_AHEAD_MS)
+    return move(now);
+
+  const due = times.after(place.through);
+  if (due > now) return due;
+  if (due >= now - graceMs) return move(due, jobOf(entry, due, false));
+
+  const last = times.last(due, now - graceMs - 1);
+  const isMadeUp = entry.missed !== "skip" && times.after(last) > now;
+  const next = await (isMadeUp ? move(last, jobOf(entry, last, true)) : move(last));
+  const span = last === due ? times.show(due) : `every time from ${times.show(due)} to ${times.show(last)}`;
+  host.log("warn", `The schedule ${name} missed ${span}.${isMadeUp ? " It runs once now." : ""}`);
+  return next;
+}
+
+/**
+ * Starts one job for each time that a schedule names, across restarts and processes. A new or changed
+ * schedule begins with its next time. Throws `invalid_options`, naming the schedule and its fault.
+ */
+export function createScheduleTrigger(
+  schedules: readonly Schedule[],
+  options: ScheduleOptions = {},
+): Trigger {
+  const entries = schedules.map(entryOf);
+  const graceMs = checkNumber("graceMs", options.graceMs ?? 60_000);
+  const tickMs = checkNumber("tickMs", options.tickMs ?? 1000);
+  const now = options.now ?? Date.now;
+  const problems = new Map<string, string>();
+
+  return {
+    name: "schedules",
+    async run(host, signal) {
+      const gone = (await host.list("")).filter(({ key }) => !entries.some(({ name }) => name === key));
+      if (gone.length > 0)
+        await host.commit({ state: Object.fromEntries(gone.map(({ key }) => [key, undefined])) });
+
+      // One long timer would not notice a suspended machine, or a clock that has been set.
+      for (; !signal.aborted && entries.length > 0; await pause(tickMs, signal)) {
+        for (const entry of entries) {
+          const time = now();
+          try {
+            for (let due = time; due <= time && !signal.aborted; )
+              due = await advance(host, entry, time, graceMs);
+            problems.delete(entry.name);
+          } catch (error) {
+            const problem = `The schedule ${entry.name} cannot start its job: ${messageOf(error)}`;
+            if (problems.get(entry.name) !== problem) host.log("warn", problem);
+            problems.set(entry.name, problem);
+          }
+        }
+      }
+    },
+    status: async () =>
+      entries.map(
+        ({ name, times }) =>
+          problems.get(name) ?? `Schedule ${name}: next at ${times.show(times.after(now()))}.`,
+      ),
+  };
+}
