@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { loadavg, tmpdir } from "node:os";
@@ -12,7 +12,10 @@ import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 import { openWorkspace } from "../packages/workspace-executor/dist/index.js";
 
-const PACKAGES = 200;
+const { values } = parseArgs({
+  options: { rounds: { type: "string", default: "3" }, packages: { type: "string", default: "200" } },
+});
+const PACKAGES = Number(values.packages);
 const TARGET = 10;
 const STORE = fileURLToPath(new URL("../node_modules/.pnpm", import.meta.url));
 
@@ -66,9 +69,7 @@ function writeProject(root, tarballs, registry) {
 /** @param {number[]} times */
 const median = (times) => times.toSorted((a, b) => a - b)[Math.floor(times.length / 2)] ?? Number.NaN;
 
-const { values } = parseArgs({ options: { rounds: { type: "string", default: "5" } } });
 const scratch = mkdtempSync(join(tmpdir(), "typecall-bench-"));
-const root = join(scratch, "project");
 const tarballs = packTarballs(scratch);
 const server = createServer((request, response) => {
   const tarball = tarballs.find(({ name }) => request.url === `/${name}.tgz`);
@@ -77,49 +78,84 @@ const server = createServer((request, response) => {
 await once(server.listen(0, "127.0.0.1"), "listening");
 const address = server.address();
 assert.ok(address !== null && typeof address === "object");
-writeProject(root, tarballs, `http://127.0.0.1:${address.port}`);
+const host = `127.0.0.1:${address.port}`;
+const stateDir = join(scratch, "state");
+const statuses = new EventEmitter();
 
-const workspace = await openWorkspace({
-  hostEnv: process.env,
-  root,
-  stateDir: join(scratch, "state"),
-  allowHosts: [`127.0.0.1:${address.port}`],
-});
-const countFiles = () => readdirSync(join(root, "node_modules"), { recursive: true }).length;
+/** @type {(name: string, spare: boolean) => ReturnType<typeof openWorkspace>} */
+function openCheckout(name, spare) {
+  writeProject(join(scratch, name), tarballs, `http://${host}`);
+  return openWorkspace({
+    hostEnv: process.env,
+    root: join(scratch, name),
+    stateDir,
+    allowHosts: [host],
+    snapshots: { spare },
+    onEvent: (event) => event.type === "status" && statuses.emit(event.message),
+  });
+}
+
+// The second uses up each spare and makes none, so the first finds none, and no copy runs beside a timed step.
+const first = await openCheckout("first", true);
+const second = await openCheckout("second", false);
+const spareMade = () => once(statuses, "spare copy ready", { signal: AbortSignal.timeout(300_000) });
+const ready = join(stateDir, "snapshots/ready");
+const hasSpare = () => readdirSync(ready).some((id) => existsSync(join(ready, id, "spare")));
+/** @param {{ root: string }} checkout */
+const countEntries = ({ root }) => readdirSync(join(root, "node_modules"), { recursive: true }).length;
 try {
-  const first = await workspace.install({ frozen: true });
-  assert.equal(first.snapshot, "taken", first.output);
-  const entries = countFiles();
+  const installed = await first.install({ frozen: true });
+  assert.equal(installed.snapshot, "taken", installed.output);
+  await spareMade();
+  const entries = countEntries(first);
   const megabytes = Number.parseInt(
-    execFileSync("du", ["-sm", join(root, "node_modules")], { encoding: "utf8" }),
+    execFileSync("du", ["-sm", join(first.root, "node_modules")], { encoding: "utf8" }),
   );
 
-  /** @param {() => Promise<boolean>} fill */
-  const time = async (fill) => {
-    rmSync(join(root, "node_modules"), { recursive: true });
+  /** @type {(checkout: { root: string }, fill: () => Promise<boolean>) => Promise<number>} */
+  const time = async ({ root }, fill) => {
+    rmSync(join(root, "node_modules"), { recursive: true, force: true });
     const start = performance.now();
     assert.ok(await fill());
-    const elapsedMs = performance.now() - start;
-    assert.equal(countFiles(), entries);
-    return elapsedMs;
+    return performance.now() - start;
   };
   const command = "npm ci --offline --no-audit --no-fund --no-update-notifier";
-  const installs = [];
-  const restores = [];
+  const [installs, moves, copies, spares] = /** @type {[number[], number[], number[], number[]]} */ ([
+    [],
+    [],
+    [],
+    [],
+  ]);
   for (let round = 0; round < Number(values.rounds); round++) {
-    installs.push(await time(async () => (await workspace.exec({ command })).success));
-    restores.push(await time(async () => (await workspace.install()).restored));
+    installs.push(await time(first, async () => (await first.exec({ command })).success));
+    assert.deepEqual([countEntries(first), hasSpare()], [entries, true]);
+    moves.push(await time(second, async () => (await second.install()).restored));
+    assert.deepEqual([countEntries(second), hasSpare()], [entries, false]);
+    copies.push(await time(first, async () => (await first.install()).restored));
+    const start = performance.now();
+    await spareMade();
+    spares.push(performance.now() - start);
+    assert.equal(countEntries(first), entries);
   }
-  const ratio = median(installs) / median(restores);
+
+  /** @type {(name: string, times: number[]) => string} */
+  const row = (name, times) => `${name.padEnd(34)}${median(times).toFixed(0).padStart(6)} ms`;
+  /** @param {number[]} times */
+  const verdict = (times) => {
+    const ratio = median(installs) / median(times);
+    return `${ratio.toFixed(1)} times faster: ${ratio >= TARGET ? "meets" : "misses"} the target of ${TARGET}`;
+  };
   console.log(
-    `Node ${process.version}, load ${loadavg()[0]?.toFixed(1)}: ${PACKAGES} packages, ${entries} entries, ${megabytes} MB`,
-  );
-  console.log(`npm ci   ${median(installs).toFixed(0)} ms\nrestore  ${median(restores).toFixed(0)} ms`);
-  console.log(
-    `${ratio.toFixed(1)} times faster: ${ratio >= TARGET ? "meets" : "misses"} the target of ${TARGET}`,
+    [
+      `Node ${process.version}, load ${loadavg()[0]?.toFixed(1)}: ${PACKAGES} packages, ${entries} entries, ${megabytes} MB`,
+      row("npm ci", installs),
+      `${row("restore with a spare", moves)}  ${verdict(moves)}`,
+      `${row("restore without a spare", copies)}  ${verdict(copies)}`,
+      row("making a spare, in the background", spares),
+    ].join("\n"),
   );
 } finally {
-  await workspace.close();
+  await Promise.all([first.close(), second.close()]);
   server.close();
   rmSync(scratch, { recursive: true });
 }

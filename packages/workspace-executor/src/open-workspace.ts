@@ -89,6 +89,12 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     }
   }
 
+  /** Closing the workspace stops it. */
+  function inBackground(chore: "resume" | "makeSpare"): void {
+    // A chore reports its own failures as warnings, so this one can only say that the workspace has closed.
+    track({}, async (operation) => (await installer())[chore](operation)).catch(() => {});
+  }
+
   /** Makes a method that reports a status when it has ended. */
   function method<Input extends object, Result>(
     name: string,
@@ -201,7 +207,11 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     ),
     install: method(
       "install",
-      async (input, operation) => (await installer()).install(input, operation),
+      async (input, operation) => {
+        const result = await (await installer()).install(input, operation);
+        inBackground("makeSpare");
+        return result;
+      },
       (_, result) => installStatus(result),
     ),
     close() {
@@ -215,8 +225,6 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   };
   isolations.set(workspace, isolation);
 
-  // It reports its own failures as warnings, and the request stays on disk for the next start.
-  if (existsSync(join(state, "install.json")))
-    track({}, async (operation) => (await installer()).resume(operation)).catch(() => {});
+  if (existsSync(join(state, "install.json"))) inBackground("resume");
   return workspace;
 }

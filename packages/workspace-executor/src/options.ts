@@ -28,6 +28,8 @@ export interface SnapshotLimits {
   readonly maxMb?: number;
   /** Since its last use. Defaults to 30. */
   readonly maxAgeDays?: number;
+  /** Whether to make a second copy in the background, which the next restore only renames. Defaults to true. */
+  readonly spare?: boolean;
 }
 
 /** How to open a workspace. */

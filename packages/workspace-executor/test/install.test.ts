@@ -24,7 +24,11 @@ async function withQuickNpm(
     chmodSync(join(base, "bin", name), 0o755);
   }
   const env = { PATH: `${base}/bin:/usr/bin:/bin`, ...options.env };
-  const made = await setUp(PROJECT, { readOnlyPaths: [join(base, "bin")], ...options, env }, base);
+  const made = await setUp(
+    PROJECT,
+    { readOnlyPaths: [join(base, "bin")], snapshots: { spare: false }, ...options, env },
+    base,
+  );
   const ready = join(made.settings.stateDir, "snapshots/ready");
   return { ...made, ready, snapshot: () => join(ready, readdirSync(ready)[0]) };
 }
@@ -177,7 +181,10 @@ test("takes one snapshot at a time, and takes one whose host was killed in the m
 
 test("evicts by size, least recently used first, and by age", async () => {
   const script = "mkdir node_modules; head -c 400000 /dev/zero >node_modules/data";
-  const { workspace, root, ready } = await withQuickNpm({ script, snapshots: { maxMb: 1, maxAgeDays: 2 } });
+  const { workspace, root, ready } = await withQuickNpm({
+    script,
+    snapshots: { maxMb: 1, maxAgeDays: 2, spare: false },
+  });
   const restores = async (lock) => {
     writeFiles(root, { "package-lock.json": lock });
     return (await workspace.install()).restored;
@@ -189,6 +196,59 @@ test("evicts by size, least recently used first, and by age", async () => {
   for (const id of readdirSync(ready))
     utimesSync(join(ready, id, "snapshot.json"), 0, Date.now() / 1000 - 3 * 86_400);
   expect([await restores("b"), readdirSync(ready).length]).toEqual([false, 1]);
+});
+
+describe.each(["none", ...(hasBubblewrap() ? ["bubblewrap"] : [])])("a spare copy under %s", (isolation) => {
+  async function withSpare(options = {}) {
+    const made = await withQuickNpm({ isolation, snapshots: {}, ...options });
+    const installAndWait = async () => {
+      made.events.length = 0;
+      const result = await made.workspace.install();
+      await vi.waitFor(
+        () => expect(made.events).toContainEqual({ type: "status", message: "spare copy ready" }),
+        PATIENT,
+      );
+      return result;
+    };
+    await installAndWait();
+    return { ...made, installAndWait, spare: (path) => join(made.snapshot(), "spare/files", path) };
+  }
+
+  test("is moved into place and made again, and no later write alters it or the snapshot", async () => {
+    const { root, text, spare, installAndWait } = await withSpare();
+
+    for (let round = 0; round < 2; round++) {
+      writeFiles(root, { "node_modules/dep/index.js": "changed", "packages/a/node_modules/stray": "" });
+      const { ino } = statSync(spare("1/dep/index.js"));
+      expect((await installAndWait()).restored).toBe(true);
+      expect(statSync(join(root, "packages/a/node_modules/dep/index.js"))).toMatchObject({ ino, nlink: 1 });
+      expect(text("node_modules/dep/index.js")).toBe("original\n");
+      expect(filesIn(join(root, "packages/a/node_modules"))).toEqual(["dep", "dep/index.js"]);
+    }
+  });
+
+  test("gives way to the snapshot if it has changed, even with its size and time kept", async () => {
+    const { workspace, text, spare } = await withSpare();
+    const { mtime } = statSync(spare("0/dep/index.js"));
+    writeFileSync(spare("0/dep/index.js"), "tampered\n");
+    utimesSync(spare("0/dep/index.js"), mtime, mtime);
+
+    expect((await workspace.install()).restored).toBe(true);
+    expect(text("node_modules/dep/index.js")).toBe("original\n");
+  });
+
+  test("is evicted before any snapshot", async () => {
+    const script = "mkdir node_modules; head -c 400000 /dev/zero >node_modules/data";
+    const { workspace, root, ready } = await withSpare({ script, snapshots: { maxMb: 1 } });
+    writeFiles(root, { "package-lock.json": "{}" });
+    await workspace.install();
+    await workspace.close();
+
+    expect(readdirSync(ready).map((id) => readdirSync(join(ready, id)))).toEqual([
+      ["files", "snapshot.json"],
+      ["files", "snapshot.json"],
+    ]);
+  });
 });
 
 test.each([

@@ -23,7 +23,7 @@ export interface WorkspaceConfig {
     readonly args?: readonly string[];
     readonly languages: Readonly<Record<string, string>>;
   }[];
-  readonly snapshots?: { readonly maxMb?: number; readonly maxAgeDays?: number };
+  readonly snapshots?: { readonly maxMb?: number; readonly maxAgeDays?: number; readonly spare?: boolean };
 }
 
 function table(description: string): Shape {
@@ -68,6 +68,7 @@ const KEYS: Record<keyof WorkspaceConfig, Shape> = {
   snapshots: record("How long dependency snapshots are kept.", {
     maxMb: count("The size of all snapshots together. With 0, none is taken.", 5000, 0),
     maxAgeDays: count("Days for which an unused snapshot is kept.", 30),
+    spare: { type: "boolean", description: "Keep a second copy, which makes the next restore faster." },
   }),
 };
 

@@ -16,6 +16,7 @@ import { Modules } from "./modules.js";
 import { installCommand, type Project, surveyProject } from "./project.js";
 import { SnapshotStore } from "./snapshot-store.js";
 import { SnapshotRequest, Snapshots } from "./snapshots.js";
+import { Spares } from "./spares.js";
 
 const MAX_OUTPUT_BYTES = 8000;
 
@@ -41,6 +42,7 @@ export class Installer {
   readonly #store: SnapshotStore;
   readonly #modules: Modules;
   readonly #snapshots: Snapshots;
+  readonly #spares: Spares;
   readonly #serial = new Serial();
 
   constructor(isolation: Isolation, options: WorkspaceOptions) {
@@ -50,7 +52,8 @@ export class Installer {
     this.#record = join(checkoutState(stateDir, isolation.tree.root), "install.json");
     this.#store = new SnapshotStore(stateDir, options.snapshots);
     this.#modules = new Modules(isolation);
-    this.#snapshots = new Snapshots(isolation, this.#store, this.#modules);
+    this.#spares = new Spares(isolation, this.#store, this.#modules);
+    this.#snapshots = new Snapshots(isolation, this.#store, this.#modules, this.#spares);
   }
 
   /** Takes the snapshot that an earlier process asked for and did not live to take. It never rejects. */
@@ -68,6 +71,19 @@ export class Installer {
         await this.#modules.reinstate(project.filled);
       }
     });
+  }
+
+  /** Makes a spare of the last install's snapshot, for the next restore. It may run beside anything. */
+  async makeSpare(operation: Operation): Promise<void> {
+    const id = this.#verdict()?.snapshot;
+    try {
+      if (id === undefined || !(await this.#spares.make(id, operation))) return;
+      await this.#evict(operation);
+      operation.emit({ type: "status", message: "spare copy ready" });
+    } catch (error) {
+      if (operation.signal.aborted) return;
+      operation.emit({ type: "warning", message: `No spare copy was made: ${withoutPaths(error)}` });
+    }
   }
 
   async #restoreOrInstall(

@@ -40,3 +40,8 @@ export async function inventory(
   }
   return { hash: hash.digest("hex"), bytes };
 }
+
+/** The inventory of a snapshot's files, which a faithful copy shares. */
+export function inventoryOfCopies(files: string): ReturnType<typeof inventory> {
+  return inventory(files, [""], { live: false });
+}

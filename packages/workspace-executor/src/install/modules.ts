@@ -84,6 +84,21 @@ export class Modules {
     await this.#run({ argv: ["sh"], stdin: script.join("\n"), lend: [files] }, operation);
   }
 
+  /** Copies the host's folder `files` into the host's folder `holder`. One copier leaves the other cores to commands. */
+  duplicate(files: string, holder: string, operation: Operation): Promise<void> {
+    const line = copyLine(this.#isolation.pathInside(files), this.#isolation.pathInside(holder));
+    return this.#run(
+      {
+        argv: ["sh"],
+        stdin: `${PREPARE_COPY}\n${line}`,
+        readOnly: true,
+        lend: [files],
+        lendWritable: [holder],
+      },
+      operation,
+    );
+  }
+
   /** It tidies up after an abort too, so it takes no signal. */
   async remove(roots: readonly string[], ...stages: Stage[]): Promise<void> {
     const paths = stages.flatMap((stage) => this.present(roots, stage));

@@ -30,6 +30,7 @@ export type Snapshot = Type.Static<typeof Snapshot>;
 export class SnapshotStore {
   readonly maxBytes: number;
   readonly #maxAgeMs: number;
+  readonly #keepsSpares: boolean;
   readonly #ready: string;
   readonly #drafts: string;
   readonly #trash: string;
@@ -37,6 +38,7 @@ export class SnapshotStore {
   constructor(stateDir: string, limits: SnapshotLimits = {}) {
     this.maxBytes = (limits.maxMb ?? DEFAULT_LIMITS.maxMb) * 1024 * 1024;
     this.#maxAgeMs = (limits.maxAgeDays ?? DEFAULT_LIMITS.maxAgeDays) * DAY_MS;
+    this.#keepsSpares = limits.spare ?? true;
     this.#ready = join(stateDir, "snapshots/ready");
     this.#drafts = join(stateDir, "snapshots/drafts");
     this.#trash = join(stateDir, "snapshots/trash");
@@ -57,6 +59,28 @@ export class SnapshotStore {
   /** The folder that holds a snapshot's copies. */
   filesOf(id: string): string {
     return join(this.#ready, id, "files");
+  }
+
+  /** Where a snapshot's spare copy waits. */
+  spareOf(id: string): string {
+    return join(this.#ready, id, "spare");
+  }
+
+  /** Whether a snapshot lacks a spare, and has room for one beside the snapshots. Older spares give way. */
+  wantsSpare(id: string): boolean {
+    const bytes = [id, ...this.ids()].reduce((sum, each) => sum + (this.find(each)?.bytes ?? 0), 0);
+    return this.#keepsSpares && bytes <= this.maxBytes && !existsSync(this.spareOf(id));
+  }
+
+  /** Gives `use` a free path in the store, and removes what it leaves there, even after a crash. */
+  async withTemporary<T>(use: (path: string) => T | Promise<T>): Promise<T> {
+    mkdirSync(this.#trash, { recursive: true, mode: 0o700 });
+    const path = join(this.#trash, ownedName());
+    try {
+      return await use(path);
+    } finally {
+      await removeOwn(path);
+    }
   }
 
   markUsed(id: string): void {
@@ -87,28 +111,37 @@ export class SnapshotStore {
     }
   }
 
-  async drop(id: string): Promise<void> {
-    if (!this.has(id)) return;
-    mkdirSync(this.#trash, { recursive: true });
-    const doomed = join(this.#trash, ownedName());
-    // Another process may have dropped it first.
-    ifPossible(() => renameSync(join(this.#ready, id), doomed));
-    await removeOwn(doomed);
+  drop(id: string): Promise<void> {
+    return this.#discard(join(this.#ready, id));
   }
 
-  /** Drops what is too old, then the least recently used until the rest fit, and what dead processes left. */
+  /**
+   * Drops what is too old, then the least recently used until the rest fit, and what dead processes left.
+   * Spares get only the room that the snapshots leave.
+   */
   async evict(): Promise<void> {
     const usedAt = (id: string): number => ifPossible(() => statSync(this.#recordOf(id)).mtimeMs) ?? 0;
     let keptBytes = 0;
-    for (const id of this.ids().sort((a, b) => usedAt(b) - usedAt(a))) {
+    const ids = this.ids().sort((a, b) => usedAt(b) - usedAt(a));
+    for (const id of ids) {
       const bytes = this.find(id)?.bytes ?? 0;
       if (Date.now() - usedAt(id) > this.#maxAgeMs || keptBytes + bytes > this.maxBytes) await this.drop(id);
       else keptBytes += bytes;
+    }
+    for (const id of ids.filter((each) => existsSync(this.spareOf(each)))) {
+      keptBytes += this.find(id)?.bytes ?? 0;
+      if (keptBytes > this.maxBytes) await this.#discard(this.spareOf(id));
     }
     for (const folder of [this.#drafts, this.#trash]) {
       for (const name of ifPossible(() => readdirSync(folder)) ?? [])
         if (!isOwnerAlive(name)) await removeOwn(join(folder, name));
     }
+  }
+
+  async #discard(folder: string): Promise<void> {
+    // Another process may take it first.
+    if (existsSync(folder))
+      await this.withTemporary((doomed) => ifPossible(() => renameSync(folder, doomed)));
   }
 
   #recordOf(id: string): string {

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import { unlinkSync } from "node:fs";
-import { posix } from "node:path";
 import { messageOf } from "@typecall/core";
 import Type from "typebox";
 import type { Isolation } from "../isolation/isolation.js";
@@ -9,10 +8,11 @@ import type { Operation } from "../options.js";
 import { below, ifPossible } from "../paths.js";
 import { Tree } from "../tree/tree.js";
 import { Fit, misfits, snapshotId } from "./fit.js";
-import { inventory } from "./inventory.js";
+import { inventory, inventoryOfCopies } from "./inventory.js";
 import { MODULES, type Modules } from "./modules.js";
 import type { Project } from "./project.js";
 import type { Snapshot, SnapshotStore } from "./snapshot-store.js";
+import type { Spares } from "./spares.js";
 
 const MARKER = ".typecall-snapshot";
 
@@ -25,20 +25,18 @@ export const SnapshotRequest = Type.Object({
 });
 export type SnapshotRequest = Type.Static<typeof SnapshotRequest>;
 
-function inventoryOfCopies(files: string): ReturnType<typeof inventory> {
-  return inventory(files, [""], { live: false });
-}
-
 /** Copies one workspace's dependencies to and from the store. */
 export class Snapshots {
   readonly #isolation: Isolation;
   readonly #store: SnapshotStore;
   readonly #modules: Modules;
+  readonly #spares: Spares;
 
-  constructor(isolation: Isolation, store: SnapshotStore, modules: Modules) {
+  constructor(isolation: Isolation, store: SnapshotStore, modules: Modules, spares: Spares) {
     this.#isolation = isolation;
     this.#store = store;
     this.#modules = modules;
+    this.#spares = spares;
   }
 
   /** Gives `false` if the tree is no longer as the install left it. */
@@ -102,11 +100,14 @@ export class Snapshots {
     return undefined;
   }
 
-  /** Copies a snapshot next to the folders in use, and gives what is wrong with it, if anything. */
+  /** Puts a snapshot next to the folders in use, and gives what is wrong with it, if anything. */
   async #bringIn(id: string, snapshot: Snapshot, operation: Operation): Promise<string | undefined> {
-    const { tree } = this.#isolation;
+    const roots = snapshot.folders.map((folder) => folder.split("/").slice(0, -1).join("/"));
+    const incoming = roots.map((root) => below(root, MODULES.incoming));
+    if ((await this.#spares.moveIn(id, incoming)) && this.#takeMarkers(incoming, snapshot)) return undefined;
+    await this.#modules.remove(roots, "incoming");
+
     const files = this.#store.filesOf(id);
-    const incoming = snapshot.folders.map((folder) => posix.join(folder, "..", MODULES.incoming));
     const pairs = incoming.map((path, index) => [`${files}/${index}`, path] as const);
     const [copy, stored] = await Promise.allSettled([
       this.#modules.copyIn(files, pairs, operation),
@@ -117,19 +118,22 @@ export class Snapshots {
     if (stored.status === "rejected" || stored.value.hash !== snapshot.inventory)
       return "its files have changed";
     if (copy.status === "rejected") return `it could not be copied (${messageOf(copy.reason)})`;
-    const takeMarker = (path: string): string | undefined =>
+    // One that was evicted during the copy may have lost files.
+    const isWhole = this.#takeMarkers(incoming, snapshot) && this.#store.find(id)?.marker === snapshot.marker;
+    return isWhole ? undefined : "its marker does not match";
+  }
+
+  /** Takes the marker out of each folder, and tells whether all were the snapshot's. */
+  #takeMarkers(folders: readonly string[], { marker }: Snapshot): boolean {
+    return folders.every((path) =>
       ifPossible(() =>
-        tree.at(below(path, MARKER), (folder, name) => {
+        this.#isolation.tree.at(below(path, MARKER), (folder, name) => {
           const text = folder.read(name, 100).toString();
           unlinkSync(folder.at(name));
-          return text;
+          return text === marker;
         }),
-      );
-    // One that was evicted during the copy may have lost files.
-    const isWhole =
-      incoming.every((path) => takeMarker(path) === snapshot.marker) &&
-      this.#store.find(id)?.marker === snapshot.marker;
-    return isWhole ? undefined : "its marker does not match";
+      ),
+    );
   }
 
   #nearest(project: Project, fit: Fit, lastId: string | undefined): Refusal {
