@@ -77,7 +77,11 @@ function optionsOf(settings: Settings, host: Host, root: string): WorkspaceOptio
     root,
     stateDir: workspaceState(host),
     hide: [host.home, host.userHome],
-    protect: [...protect, ...obeyed, ...journal],
+    protect: [
+      ...protect.map((path) => (path.startsWith("~/") ? fromConfig(path) : path)),
+      ...obeyed,
+      ...journal,
+    ],
     readOnlyPaths: readOnlyPaths.map(fromConfig),
     hostEnv: host.env,
   };

@@ -22,36 +22,45 @@ function project(config, files = {}) {
   return { ...host, open };
 }
 
+function command(workspace, ...words) {
+  const { cwd, home, userHome } = project({ workspace });
+  const args = [join(import.meta.dirname, "../dist/bin.js"), ...words, "--config", "settings.json"];
+  const env = { PATH: process.env.PATH, HOME: userHome, TYPECALL_HOME: home };
+  return promisify(execFile)(process.execPath, args, { cwd, env }).catch((error) => error);
+}
+
 test("offers tools.workspace, and keeps its own config, imports, servers and state from it", async () => {
   const { open } = project(
     {
-      workspace: { isolation: "none" },
+      workspace: { isolation: "none", protect: ["~/../repo/.envrc"] },
       imports: ["./more.json"],
       mcpServers: { shop: { command: "node", args: ["shop.js"], env: { KEY: "${file:key.txt}" } } },
     },
     { "more.json": '{ "mcpServers": {} }', "shop.js": "", "key.txt": "decoy" },
   );
   const { value } = await (await open()).run(`
-    const paths = ["settings.json", "typecall.json", "more.json", "shop.js", "key.txt", ".state/x", "notes.md"];
+    const paths = ["settings.json", "typecall.json", "more.json", "shop.js", "key.txt", ".envrc", ".state/x", "notes.md"];
     return std.map(paths, (path) => tools.workspace.write({ path, content: "" }).then(() => "ok", (error) => error.code));`);
 
-  expect(value).toEqual([...Array(5).fill("protected_path"), "outside_workspace", "ok"]);
+  expect(value).toEqual([...Array(6).fill("protected_path"), "outside_workspace", "ok"]);
 });
 
 test("gives a script its timed-out command before the run ends", async () => {
-  const { open } = project({ workspace: { isolation: "none" }, limits: { timeoutMs: 6000 } });
-  const typecall = await open();
-  await typecall.run("await tools.workspace.list({})");
+  let result;
+  // The time kept back is a share of the limit, so a slow machine needs a longer one.
+  for (let timeoutMs = 1000; timeoutMs <= 32_000 && result?.status !== "ok"; timeoutMs *= 2) {
+    const typecall = await project({ workspace: { isolation: "none" }, limits: { timeoutMs } }).open();
+    result = await typecall.run('(await tools.workspace.exec({ command: "sleep 300" })).timedOut');
+  }
 
-  expect(await typecall.run('(await tools.workspace.exec({ command: "sleep 300" })).timedOut')).toMatchObject(
-    { status: "ok", value: true },
-  );
+  expect(result).toMatchObject({ status: "ok", value: true });
 });
 
 test.each([
   [{ isolation: "docker" }, 'workspace.isolation must be one of "bubblewrap", "container", "none"'],
   [{ allowedHosts: [] }, 'Did you mean "allowHosts"?'],
   [{ container: {} }, 'workspace.container needs "image"'],
+  [{ snapshots: { spare: "no" } }, "workspace.snapshots.spare must be true or false"],
   [{ env: { A: 1 } }, "workspace.env.A must be a string"],
 ])("refuses the workspace %j", async (workspace, message) => {
   await expect(project({ workspace }).open()).rejects.toThrow(message);
@@ -69,15 +78,18 @@ test("does not load a config that a killed host's command left behind", async ()
   expect(existsSync(join(cwd, "typecall.json"))).toBe(false);
 });
 
+test("search finds the workspace's tools, and asks for no servers", async () => {
+  const { stdout, stderr } = await command({ isolation: "none" }, "search", "edit a file");
+
+  expect([stdout, stderr]).toEqual([
+    expect.stringContaining("tools.workspace.edit("),
+    expect.not.stringContaining("no servers"),
+  ]);
+});
+
 test.each([
   ["none", /workspace \(none\) +ok[^]*all of your rights[^]*All is well/],
   ["container", /workspace \(container\) +broken: .*needs an image/],
 ])("doctor reports the backend %s", async (isolation, report) => {
-  const { cwd, home, userHome } = project({ workspace: { isolation } });
-  const args = [join(import.meta.dirname, "../dist/bin.js"), "doctor", "--config", "settings.json"];
-  const env = { PATH: process.env.PATH, HOME: userHome, TYPECALL_HOME: home };
-
-  expect(
-    (await promisify(execFile)(process.execPath, args, { cwd, env }).catch((error) => error)).stdout,
-  ).toMatch(report);
+  expect((await command({ isolation }, "doctor")).stdout).toMatch(report);
 });

@@ -16,13 +16,13 @@ import {
 
 /** What every backend must do. */
 export function testBackend(backend: () => object) {
-  test("keeps streams apart, reads stdin, and adds only the caller's variables", async () => {
+  test("keeps streams apart, opens them by name, and adds only the caller's variables", async () => {
     const { sh, root } = await setUp(
       { "sub/a": "" },
       { ...backend(), hostEnv: { ...process.env, DECOY_KEY: "x" } },
     );
     const result = await sh(
-      '[[ 1 ]] && cat; echo "$GIVEN|$DECOY_KEY|$VITEST"; echo oops >&2; echo made >b; exit 3',
+      '[[ 1 ]] && cat /dev/stdin >/dev/stdout; echo "$GIVEN|$DECOY_KEY|$VITEST"; echo oops >/dev/stderr; echo made >b; exit 3',
       {
         cwd: "sub",
         stdin: "é€\n",

@@ -28,6 +28,7 @@ describe.skipIf(!hasBubblewrap())("bubblewrap", () => {
 
     expect((await sh(`echo >/dev/tcp/127.0.0.1/${port}`)).success).toBe(false);
     expect(requests).toEqual([]);
+    expect((await sh("echo 'Could not resolve host' >&2")).stderr).toContain('"allowHosts"');
   });
 
   test("shows nothing of a home that holds the root and Node itself", async () => {

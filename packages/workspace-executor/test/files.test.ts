@@ -166,6 +166,24 @@ test("greps by pattern or literal text, within a limit", async () => {
   await expect(workspace.grep({ pattern: "needle(" })).rejects.toThrow("literal: true");
 });
 
+test("takes globs and patterns as their authors mean them, or says why not", async () => {
+  const [page, note] = ["app/(auth)/page.tsx", "app/note.md"];
+  const { workspace } = await setUp({ [page]: "é", [note]: "é", "top.md": "é" });
+  const grep = async (input) =>
+    (await workspace.grep({ pattern: "é", ...input })).matches.map(({ path }) => path);
+
+  for (const pattern of ["app/(auth)/*", "**/(auth)/*", "app/\\(auth\\)/*", "**/*.(ts|tsx)", "**/*.@(tsx)"])
+    expect((await workspace.glob({ pattern })).paths).toEqual([page]);
+  for (const input of [{ glob: "!*.md" }, { glob: "app/(auth)/*" }, { path: "app", glob: "(auth)/*" }])
+    expect(await grep(input)).toEqual([page]);
+  expect(await grep({ path: "app", glob: "app/*.md" })).toEqual([note]);
+  expect(await grep({ pattern: "^\\p{L}$" })).toHaveLength(3);
+  await expect(grep({ pattern: "a[[:space:]]" })).rejects.toThrow("POSIX");
+  await expect(workspace.write({ path: "~/a", content: "" })).rejects.toMatchObject({
+    code: "outside_workspace",
+  });
+});
+
 test("gives up on a pattern that would hang the host", async () => {
   const { workspace } = await setUp({ a: `${"a".repeat(60)}!` });
 

@@ -145,6 +145,12 @@ describe.skipIf(!hasBubblewrap())("what a command writes", () => {
     });
   });
 
+  test("is told why git cannot commit", async () => {
+    const { sh } = await setUp({}, { isolation, prepare: commitAll });
+
+    expect((await sh(`${COMMIT} second`)).stderr).toMatch(/\[typecall\] git can only read here/);
+  });
+
   test("lets git read a worktree's history", async () => {
     const base = temporaryFolder();
     writeFiles(join(base, "main"), { a: "1\n" });

@@ -41,6 +41,15 @@ test("finds definitions, references, types and symbols, and renames across files
   expect(text(declaration.path)).toBe(PROJECT["src/sum é.ts"].replace("function total", "function sum"));
   expect(text("src/use.ts")).toBe(PROJECT["src/use.ts"].replaceAll("total", "sum"));
   expect((await workspace.diagnostics()).diagnostics).toEqual([]);
+
+  await workspace.rename({ path: "src/use.ts", symbol: "sum", line: 2, newName: "total" });
+  expect([text(declaration.path), text("src/use.ts")]).toEqual([
+    PROJECT["src/sum é.ts"],
+    PROJECT["src/use.ts"],
+  ]);
+  await expect(workspace.rename({ path: "src/use.ts", symbol: "n", newName: "a b" })).rejects.toThrow(
+    "space",
+  );
 });
 
 test("sees changes made by a command, new files and new packages", async () => {

@@ -2,7 +2,7 @@ import type { JsonObject } from "@typecall/core";
 
 /** The part of JSON Schema that the config's schema is written in. */
 export interface Shape {
-  readonly type: "object" | "array" | "string" | "integer";
+  readonly type: "object" | "array" | "string" | "integer" | "boolean";
   readonly description?: string;
   readonly properties?: Readonly<Record<string, Shape>>;
   readonly additionalProperties?: false | JsonObject;

@@ -25,6 +25,8 @@ function expected(shape: Shape): string {
   switch (shape.type) {
     case "integer":
       return `a whole number from ${shape.minimum} to ${shape.maximum}, without quotes`;
+    case "boolean":
+      return "true or false, without quotes";
     case "array":
       if (shape.items?.type === "object") return "a list of objects";
       return `a list of strings, such as ${JSON.stringify(shape.items?.examples?.slice(0, 1))}`;
@@ -42,6 +44,8 @@ function fits(value: Json, shape: Shape): boolean {
       const { minimum = -Infinity, maximum = Infinity } = shape;
       return typeof value === "number" && Number.isInteger(value) && value >= minimum && value <= maximum;
     }
+    case "boolean":
+      return typeof value === "boolean";
     case "array":
       return isJsonArray(value);
     case "string":

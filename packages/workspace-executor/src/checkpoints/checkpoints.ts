@@ -80,7 +80,7 @@ export class Checkpoints {
       const scope = tree.resolve(path);
       if ((since ?? this.#store.latest() ?? "HEAD") === "HEAD")
         return diffFromHead(this.#isolation, scope, operation);
-      const { id, manifest } = this.#load(since);
+      const { id, manifest } = this.#load(since, ' Or give "HEAD", or run git diff with exec.');
       const current = await scan(tree, {
         digest: sha256,
         known: manifest,
@@ -113,7 +113,7 @@ export class Checkpoints {
     );
   }
 
-  #load(given: string | undefined): { id: string; manifest: Manifest } {
+  #load(given: string | undefined, otherWays = ""): { id: string; manifest: Manifest } {
     const latest = this.#store.latest();
     const id = given ?? latest;
     const manifest = this.#store.find(id);
@@ -122,7 +122,7 @@ export class Checkpoints {
       latest === undefined || latest === id ? "Take one with checkpoint." : `The latest is "${latest}".`;
     throw new TypecallError(
       "unknown_checkpoint",
-      `There is no checkpoint${id === undefined ? "" : ` "${id}"`}. ${advice}`,
+      `There is no checkpoint${id === undefined ? "" : ` "${id}"`}. ${advice}${otherWays}`,
     );
   }
 

@@ -54,8 +54,17 @@ export function escapeRegExp(text: string): string {
 }
 
 function compile({ pattern, literal, ignoreCase }: GrepInput): RegExp {
+  // JavaScript takes this for a set of letters, and would find the wrong lines without a word.
+  if (!literal && /\[\^?\[:[a-z]+:\]/.test(pattern)) {
+    throw new TypecallError(
+      "invalid_argument",
+      "JavaScript's regular expressions have no POSIX classes such as [[:space:]]. Use \\s, \\d, \\w or a range.",
+    );
+  }
+  // Unicode mode refuses many harmless escapes, so only a pattern that needs it gets it.
+  const flags = (ignoreCase ? "i" : "") + (/(?<!\\)\\[pPu]\{/.test(pattern) ? "u" : "");
   try {
-    return new RegExp(literal ? escapeRegExp(pattern) : pattern, ignoreCase ? "i" : "");
+    return new RegExp(literal ? escapeRegExp(pattern) : pattern, flags);
   } catch (cause) {
     throw new TypecallError(
       "invalid_argument",
@@ -65,11 +74,22 @@ function compile({ pattern, literal, ignoreCase }: GrepInput): RegExp {
   }
 }
 
+/** A glob without a slash names files at any depth. One with a slash may count from `from` or from the root. */
+function narrow(paths: readonly string[], from: string, glob: string): readonly string[] {
+  const isNegated = /^!(?!\()/.test(glob);
+  const wanted = isNegated ? glob.slice(1) : glob;
+  const select = matchingGlob(wanted.includes("/") ? wanted : `**/${wanted}`);
+  const relative = paths.map((path) => (from === "" ? path : path.slice(from.length + 1)));
+  const named = new Set([...select(paths), ...select(relative).map((path) => below(from, path))]);
+  return paths.filter((path) => named.has(path) !== isNegated);
+}
+
 export async function grep(tree: Tree, input: GrepInput, { signal, emit }: Operation): Promise<GrepResult> {
   const { path: given = "", ignored, limit = DEFAULT_MATCHES } = input;
   const expression = compile(input);
-  const pattern = input.glob === undefined || input.glob.includes("/") ? input.glob : `**/${input.glob}`;
-  const paths = await filesUnder(tree, { from: tree.resolve(given), ignored, signal }, pattern);
+  const from = tree.resolve(given);
+  const all = await filesUnder(tree, { from, ignored, signal });
+  const paths = input.glob === undefined || all[0] === from ? all : narrow(all, from, input.glob);
 
   const matches: Location[] = [];
   let batch: { path: string; text: string }[] = [];

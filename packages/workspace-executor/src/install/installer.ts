@@ -8,7 +8,7 @@ import type { Operation, WorkspaceOptions } from "../options.js";
 import { realPath } from "../paths.js";
 import { Serial } from "../serial.js";
 import { BoundedOutput } from "../shell/bounded-output.js";
-import { runCommand } from "../shell/run-command.js";
+import { NO_NETWORK, runCommand } from "../shell/run-command.js";
 import { checkoutState, readRecord, sha256, writeRecord } from "../state-files.js";
 import { type Fit, snapshotId } from "./fit.js";
 import { inventory } from "./inventory.js";
@@ -145,12 +145,8 @@ export class Installer {
         output.add(
           Buffer.from(`[typecall] Check that ${each.manager} is installed, on the host or in the image.\n`),
         );
-      if (!this.#isolation.hasNetwork)
-        output.add(
-          Buffer.from(
-            '[typecall] The workspace has no network. The user can add the registry to "allowHosts".\n',
-          ),
-        );
+      if (!this.#isolation.hasNetwork && !result.stderr.includes(NO_NETWORK))
+        output.add(Buffer.from(`[typecall] ${NO_NETWORK}\n`));
       return { success: false, output: output.text(), timedOut: result.timedOut };
     }
     return { success: true, output: output.text(), timedOut: false };

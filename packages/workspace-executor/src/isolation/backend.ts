@@ -27,6 +27,8 @@ export interface Launch {
   /** The whole environment. */
   readonly env: Readonly<Record<string, string>>;
   readonly mounts: readonly Mount[];
+  /** Descriptors to use in place of the process's own streams. Not for a container, whose engine makes its own. */
+  readonly stdio?: readonly [number, number, number] | undefined;
 }
 
 /** A process with piped stdio. */

@@ -69,7 +69,8 @@ async function namespaceEnded(pid: number): Promise<void> {
   }
 }
 
-function start(program: string, base: readonly string[], { argv, cwd, env, mounts }: Launch): BackendProcess {
+function start(program: string, base: readonly string[], launch: Launch): BackendProcess {
+  const { argv, cwd, env, mounts, stdio = ["pipe", "pipe", "pipe"] as const } = launch;
   const options = [
     ...base,
     ...mounts.flatMap(mountArguments),
@@ -83,7 +84,7 @@ function start(program: string, base: readonly string[], { argv, cwd, env, mount
     cwd: "/",
     env: {},
     detached: true,
-    stdio: ["pipe", "pipe", "pipe", "pipe", "pipe"],
+    stdio: [...stdio, "pipe", "pipe"],
   });
   const [, , , optionPipe, infoPipe] = child.stdio ?? [];
   if (optionPipe instanceof Duplex) {

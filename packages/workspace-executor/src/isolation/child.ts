@@ -7,6 +7,7 @@ import { ifPossible } from "../paths.js";
 import type { BackendProcess } from "./backend.js";
 
 const PROBE_TIMEOUT_MS = 60_000;
+const OUTPUT_GRACE_MS = 1000;
 
 function setKept(child: ChildProcess, isKept: boolean): void {
   const pipes = (child.stdio ?? []).filter((stream) => stream instanceof Socket);
@@ -20,6 +21,12 @@ function setKept(child: ChildProcess, isKept: boolean): void {
 /** Sends `SIGKILL`. A process that is gone already is no fault. */
 export function killProcess(pid: number): void {
   ifPossible(() => process.kill(pid, "SIGKILL"));
+}
+
+/** Closes the output of a process that has ended, which one that escaped the kill may still hold open. */
+export function afterGrace(closeOutput: () => void): void {
+  // A busy event loop runs timers before it reads, so let it read once more first.
+  setTimeout(() => setImmediate(closeOutput), OUTPUT_GRACE_MS).unref();
 }
 
 /** How a backend ends a process's descendants. */

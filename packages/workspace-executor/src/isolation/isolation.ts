@@ -10,11 +10,13 @@ import type { Observer, WorkspaceOptions } from "../options.js";
 import { ifPossible, realPath, within } from "../paths.js";
 
 import { Tree } from "../tree/tree.js";
-import { type Backend, type BackendProcess, type Host, INSIDE, type Mount } from "./backend.js";
+import { type Backend, type BackendProcess, type Host, INSIDE, type Launch, type Mount } from "./backend.js";
 import { openBubblewrap } from "./bubblewrap.js";
 import { openContainer } from "./container.js";
+import { findProgram } from "./host-programs.js";
 import { openNone } from "./none.js";
 import { createScratch, removeScratch, shieldsFor } from "./scratch.js";
+import { startWithInput } from "./standard-streams.js";
 import { managerBuild } from "./toolchain.js";
 
 /** A process to start inside. */
@@ -25,6 +27,8 @@ export interface SpawnOptions {
   readonly cwd?: string;
   /** Added to the workspace's own few variables. */
   readonly env?: Readonly<Record<string, string>>;
+  /** All of its input. Without it, the caller writes to `stdin`. */
+  readonly input?: string;
   /** Real host paths that it may read, each at `pathInside(path)`. */
   readonly lend?: readonly string[];
   /** Real host paths that it may also write. */
@@ -97,6 +101,7 @@ export class Isolation {
 
   readonly #allowed: AllowedHosts;
   readonly #scratch: string;
+  readonly #mkfifo: string | undefined;
   readonly #observer: Observer;
   readonly #running = new Map<BackendProcess, SpawnOptions>();
   #stopProxy: (() => void) | undefined;
@@ -137,7 +142,8 @@ export class Isolation {
     this.#allowed = allowed;
     this.#observer = observer;
     this.#scratch = createScratch(realPath(options.stateDir), this.#isConfined);
-
+    const needsPipes = process.platform === "linux" && backend.name !== "container";
+    this.#mkfifo = needsPipes ? findProgram("mkfifo", host) : undefined;
     this.rootInside = this.#isConfined ? INSIDE.root : host.root;
     this.tree = new Tree(host.root, this.rootInside, host.hidden);
     this.guard = new Guard(this.tree, {
@@ -184,24 +190,27 @@ export class Isolation {
 
     this.#throwIfClosed();
     const leave = this.#isConfined && !options.readOnly ? await this.guard.enter() : undefined;
-    let started: BackendProcess;
-    try {
+    const start = (stdio?: Launch["stdio"]): BackendProcess => {
       this.#throwIfClosed();
-      started = this.backend.spawn({ argv, cwd, env, mounts: this.#mounts(options, isOnline) });
+      const started = this.backend.spawn({ argv, cwd, env, stdio, mounts: this.#mounts(options, isOnline) });
+      const guarded: BackendProcess = {
+        ...started,
+        exited: started.exited.then(async (code) => {
+          await leave?.();
+          this.#running.delete(guarded);
+          return code;
+        }),
+      };
+      this.#running.set(guarded, options);
+      return guarded;
+    };
+    try {
+      if (options.input === undefined) return start();
+      return await startWithInput(start, options.input, { folder: this.#scratch, mkfifo: this.#mkfifo });
     } catch (error) {
       await leave?.();
       throw error;
     }
-    const guarded: BackendProcess = {
-      ...started,
-      exited: started.exited.then(async (code) => {
-        await leave?.();
-        this.#running.delete(guarded);
-        return code;
-      }),
-    };
-    this.#running.set(guarded, options);
-    return guarded;
   }
 
   /** Ends every process. It may be called twice. */

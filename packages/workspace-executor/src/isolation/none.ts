@@ -4,11 +4,8 @@ import { delimiter, dirname } from "node:path";
 import { TypecallError } from "@typecall/core";
 import { ifPossible } from "../paths.js";
 import type { Backend, BackendProcess, Host, Launch } from "./backend.js";
-import { killProcess, onHostDeath, superviseChild } from "./child.js";
+import { afterGrace, killProcess, onHostDeath, superviseChild } from "./child.js";
 import { findProgram, trustedPath } from "./host-programs.js";
-
-/** How long a process that escaped the kill may hold the output open. */
-const OUTPUT_GRACE_MS = 1000;
 
 /** On Linux, those in the leader's session and their descendants, which `setsid` takes out of its group. */
 function descendantsOf(leader: number): Set<number> {
@@ -24,8 +21,8 @@ function descendantsOf(leader: number): Set<number> {
   return found;
 }
 
-function start({ argv: [program = "", ...args], cwd, env }: Launch): BackendProcess {
-  const child = spawn(program, args, { cwd, env, detached: true });
+function start({ argv: [program = "", ...args], cwd, env, stdio }: Launch): BackendProcess {
+  const child = spawn(program, args, { cwd, env, detached: true, stdio: stdio ? [...stdio] : "pipe" });
   const { pid } = child;
   if (pid === undefined) return superviseChild(child, { kill() {}, async settle() {} });
 
@@ -38,12 +35,10 @@ function start({ argv: [program = "", ...args], cwd, env }: Launch): BackendProc
     async settle() {
       kill();
       dismissWatchdog();
-      const closeOutput = (): void => {
-        child.stdout.destroy();
-        child.stderr.destroy();
-      };
-      // A busy event loop runs timers before it reads, so let it read once more first.
-      setTimeout(() => setImmediate(closeOutput), OUTPUT_GRACE_MS).unref();
+      afterGrace(() => {
+        child.stdout?.destroy();
+        child.stderr?.destroy();
+      });
     },
   });
 }

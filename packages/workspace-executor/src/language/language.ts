@@ -130,26 +130,16 @@ export class Language {
   }
 
   /** Changes every file or none, short of a failing disk. */
-  async rename(input: RenameInput, { signal }: Operation): Promise<RenameResult> {
+  async rename(input: RenameInput, operation: Operation): Promise<RenameResult> {
     const { tree, guard } = this.#isolation;
+    if (/\s/.test(input.newName))
+      throw new TypecallError("invalid_argument", "newName cannot hold a space. Give only the new name.");
     const askedAt = Date.now();
-    const edits = await this.#ask(input, signal, async (connection, at) => {
-      const answer = await connection.request(
-        "textDocument/rename",
-        { ...at, newName: input.newName },
-        WorkspaceEdit,
-        signal,
-      );
-      const listed =
-        answer?.documentChanges?.map((each) => [each.textDocument.uri, each.edits] as const) ??
-        Object.entries(answer?.changes ?? {});
-      const byPath = new Map<string, TextEdits>();
-      for (const [uri, each] of listed) {
-        const path = tree.resolve(ifPossible(() => fileURLToPath(uri)) ?? "/");
-        byPath.set(path, [...(byPath.get(path) ?? []), ...each]);
-      }
-      return byPath.size > 0 ? byPath : undefined;
-    });
+    const here = await this.#renameEdits(input, operation);
+    const makesAlias = [...(here?.values() ?? [])]
+      .flat()
+      .some(({ newText }) => newText.endsWith(` as ${input.newName}`));
+    const edits = (makesAlias && (await this.#editsAtDefinition(input, operation))) || here;
     if (edits === undefined)
       throw new TypecallError("no_match", `There is nothing to rename at that place in ${input.path}.`);
 
@@ -167,6 +157,40 @@ export class Language {
       for (const { path, bytes } of files) tree.at(path, (folder, name) => folder.write(name, bytes));
       return { files: [...edits.keys()].sort(), edits: [...edits.values()].flat().length };
     });
+  }
+
+  #renameEdits(input: RenameInput, { signal }: Operation): Promise<Map<string, TextEdits> | undefined> {
+    const { tree } = this.#isolation;
+    return this.#ask(input, signal, async (connection, at) => {
+      const answer = await connection.request(
+        "textDocument/rename",
+        { ...at, newName: input.newName },
+        WorkspaceEdit,
+        signal,
+      );
+      const listed =
+        answer?.documentChanges?.map((each) => [each.textDocument.uri, each.edits] as const) ??
+        Object.entries(answer?.changes ?? {});
+      const byPath = new Map<string, TextEdits>();
+      for (const [uri, each] of listed) {
+        const path = tree.resolve(ifPossible(() => fileURLToPath(uri)) ?? "/");
+        byPath.set(path, [...(byPath.get(path) ?? []), ...each]);
+      }
+      return byPath.size > 0 ? byPath : undefined;
+    });
+  }
+
+  /** At a use of an import, a server renames only the local name. That stands if the definition is a package's. */
+  async #editsAtDefinition(
+    input: RenameInput,
+    operation: Operation,
+  ): Promise<Map<string, TextEdits> | undefined> {
+    const [definition] = (await this.locations("definition", input, operation)).locations;
+    if (definition === undefined || /^\(outside\)|(^|\/)node_modules\//.test(definition.path))
+      return undefined;
+    const { path, line, column } = definition;
+    const edits = await this.#renameEdits({ path, line, column, newName: input.newName }, operation);
+    return edits?.has(this.#isolation.tree.resolve(input.path)) ? edits : undefined;
   }
 
   #findServer(path: string): Server | undefined {

@@ -11,8 +11,10 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 const MAX_OUTPUT_BYTES = 1024 * 1024;
 const MAX_WARNINGS = 5;
 
+export const NO_NETWORK = 'The workspace has no network. The user can add hosts to "allowHosts".';
+
 /** A process that is run to its end. */
-export interface Command extends Omit<SpawnOptions, "onWarning"> {
+export interface Command extends Omit<SpawnOptions, "onWarning" | "input"> {
   readonly stdin?: string;
   readonly timeoutMs?: number;
 }
@@ -30,6 +32,18 @@ async function collect(source: Readable, onText: (text: string) => void): Promis
   return output;
 }
 
+/** Programs word a confinement as a fault of the machine's, which a model would then try to repair. */
+function explanations({ backend, hasNetwork }: Isolation, stderr: string): string[] {
+  return [
+    backend.name !== "none" &&
+      /\.git\/.{0,200}Read-only file system/.test(stderr) &&
+      "git can only read here, so leave commits to the user. Use checkpoint, diff and rollback.",
+    !hasNetwork &&
+      /EAI_AGAIN|Could not resolve host|failure in name resolution|Network is unreachable/.test(stderr) &&
+      NO_NETWORK,
+  ].filter((note) => note !== false);
+}
+
 /** Runs a command inside. Failing and timing out are results; an abort rejects once every process has ended. */
 export async function runCommand(
   isolation: Isolation,
@@ -43,6 +57,7 @@ export async function runCommand(
   const warnings = new Set<string>();
   const child = await isolation.spawn({
     ...command,
+    input: stdin,
     onWarning: (message) => warnings.size < MAX_WARNINGS && warnings.add(message),
   });
   const leftMs = Math.max(0, Math.floor(deadline - performance.now()));
@@ -56,7 +71,6 @@ export async function runCommand(
   );
   signal.addEventListener("abort", stop);
   if (signal.aborted) stop();
-  child.stdin.end(stdin);
 
   const [exitCode, stdout, stderr] = await Promise.all([
     child.exited,
@@ -69,8 +83,12 @@ export async function runCommand(
 
   const limit =
     leftMs < timeoutMs ? `${leftMs} ms, the time that the run had left` : `${timeoutMs} ms, its timeoutMs`;
-  const notes = [...warnings, ...(timedOut ? [`Killed after ${limit}.`] : [])];
   const written = stderr.text();
+  const notes = [
+    ...warnings,
+    ...explanations(isolation, written),
+    ...(timedOut ? [`Killed after ${limit}.`] : []),
+  ];
   const gap = notes.length > 0 && written !== "" && !written.endsWith("\n") ? "\n" : "";
   return {
     success: exitCode === 0 && !timedOut,

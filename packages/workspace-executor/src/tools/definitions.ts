@@ -27,7 +27,7 @@ export const DEFINITIONS: Readonly<Record<OperationName, Definition>> = {
     READS,
   ],
   write: [
-    "Create or replace a file, with any missing folders.",
+    "Create or replace a file as UTF-8, with any missing folders.",
     schemas.WriteInput,
     schemas.WriteResult,
     { ...WRITES, idempotentHint: true },
@@ -39,7 +39,12 @@ export const DEFINITIONS: Readonly<Record<OperationName, Definition>> = {
     WRITES,
   ],
   list: ["List one directory.", schemas.ListInput, schemas.ListResult, READS],
-  glob: ["Find files by a glob such as src/**/*.ts.", schemas.GlobInput, schemas.GlobResult, READS],
+  glob: [
+    "Find files by a glob such as src/*.ts, where ** spans folders.",
+    schemas.GlobInput,
+    schemas.GlobResult,
+    READS,
+  ],
   grep: [
     "Search the text of files for a JavaScript regular expression, line by line.",
     schemas.GrepInput,

@@ -28,10 +28,15 @@ export function withinTime<T>(what: string, match: () => T): T {
   }
 }
 
+/** Plain brackets belong to a name, as in `app/(auth)`. With a bar or a prefix, they are a pattern's. */
+function escapePlainBrackets(pattern: string): string {
+  return pattern.replaceAll(/(?<![\\?*+@!])\(([^()|\\]*)\)/g, "\\($1\\)");
+}
+
 /** Those paths that match a glob. Names that begin with a dot count like any other. */
 export function matchingGlob(pattern: string): (paths: readonly string[]) => string[] {
   try {
-    const matches = picomatch(pattern.replace(/^\.\//, ""), { dot: true });
+    const matches = picomatch(escapePlainBrackets(pattern.replace(/^\.\//, "")), { dot: true });
     return (paths) => withinTime("The glob", () => paths.filter((path) => matches(path)));
   } catch (cause) {
     throw new TypecallError("invalid_argument", `The glob is not valid: ${messageOf(cause)}`, { cause });

@@ -53,6 +53,8 @@ export class Tree {
         `${given} leads outside the workspace. Use a path within its root.`,
       );
     };
+    // Its author means the home, and a folder of this name invites a fatal `rm -r ~`.
+    if (/^~(\/|$)/.test(given)) outside();
     const done: string[] = [];
     const stepsOf = (path: string): string[] => {
       if (!isAbsolute(path)) return path.split("/");

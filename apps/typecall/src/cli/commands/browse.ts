@@ -18,7 +18,7 @@ function browse(invocation: Invocation, look: Look): Promise<number> {
       throw noConfig("Tools come from MCP servers", host);
     }
     const missing = await look(assembly);
-    if (settings.file !== undefined && pool.servers().length === 0) {
+    if (settings.file !== undefined && pool.servers().length === 0 && !settings.config.workspace) {
       output.say(`${settings.file} has no servers. Add "mcpServers" or "imports".`, "yellow");
     }
     for (const { message } of missing) output.say(`Warning: ${message.split("\n", 1)[0]}`, "yellow");
