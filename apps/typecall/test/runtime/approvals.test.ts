@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { borrow, createShop, deferred, executor, open, outcomes } from "./setup.js";
 
@@ -113,17 +114,17 @@ test("a write in flight finishes before the run pauses", async () => {
   expect([paused.status, outcomes(paused)]).toEqual(["paused", ["done", "waiting"]]);
 });
 
-test("a person's time counts neither towards the limit nor for the script's timers", async () => {
+test("a person's time does not count on the clock that times the run and its timers", async () => {
   const { runtime } = open({ policy });
-  await runtime.run("0");
-  const approve = () => new Promise((resolve) => setTimeout(resolve, 3200, { kind: "approve" }));
+  const wallMs = {};
 
-  const result = await runtime.run("await Promise.race([tools.shop.put({ id: 1 }), std.sleep(2900)])", {
-    approve,
-    limits: { timeoutMs: 3000 },
+  const { run } = await runtime.run("await tools.shop.put({ id: 1 })", {
+    approve: () => sleep(1000, { kind: "approve" }),
+    onEvent: ({ type }) => (wallMs[type] = performance.now()),
   });
 
-  expect(result.value).toEqual({ count: 1 });
+  const [{ requestedAtMs, endedAtMs }] = (await runtime.inspect(run)).calls;
+  expect(wallMs.settled - wallMs.call - (endedAtMs - requestedAtMs)).toBeGreaterThan(500);
 });
 
 test("a decision from another process answers an open question", async () => {
@@ -157,7 +158,7 @@ test("a changed schema or policy stops a resume before any call, and loses nothi
     message: expect.stringContaining("shop.put"),
   });
   expect(rules.error).toMatchObject({ code: "contract_changed", message: expect.stringContaining("policy") });
-  expect(shop.writes).toEqual([]);
+  expect([outcomes(rules), shop.writes]).toEqual([["waiting"], []]);
   expect((await runtime.resume(run)).status).toBe("ok");
 });
 

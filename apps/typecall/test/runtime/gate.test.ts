@@ -1,6 +1,6 @@
 import { createFunctionSource, defineTool, formatReply, ToolError, TypecallError } from "@typecall/core";
 import { describe, expect, test, vi } from "vitest";
-import { borrow, createShop, deferred, open, outcomes } from "./setup.js";
+import { borrow, createShop, deferred, executor, open, outcomes } from "./setup.js";
 
 const never = () => new Promise(() => {});
 
@@ -216,15 +216,20 @@ describe("how a run ends", () => {
   });
 
   test("after a throw, writes in flight finish and queued ones are never sent", async () => {
-    const shop = createShop({ put: () => vi.waitUntil(() => logged, { timeout: 9000 }) });
-    const { runtime } = open({ shop, limits: { maxParallelCalls: 2 } });
-    let logged = false;
+    const thrown = deferred();
+    const start = (job, listener) => {
+      const execution = executor.start(job, listener);
+      void execution.done.then(() => setImmediate(thrown.resolve));
+      return execution;
+    };
+    const { runtime, shop } = open({
+      shop: createShop({ put: () => thrown }),
+      executor: borrow(executor, { start }),
+      limits: { maxParallelCalls: 2 },
+    });
 
     const result = await runtime.run(
-      'for (const id of [1, 2, 3]) tools.shop.put({ id });\nawait std.sleep(1); console.log("now"); throw new Error("stop")',
-      {
-        onEvent: ({ type }) => type === "log" && setTimeout(() => (logged = true), 300),
-      },
+      'for (const id of [1, 2, 3]) tools.shop.put({ id });\nawait std.sleep(1); throw new Error("stop")',
     );
 
     expect(result.calls).toMatchObject([
@@ -256,19 +261,27 @@ describe("how a run ends", () => {
     expect([outcomes(result), told.aborted]).toEqual([["done", "unknown"], true]);
   });
 
-  test("an answer after the timeout is journalled, and reaches no other run", async () => {
-    const late = deferred();
-    const { runtime } = open({ shop: createShop({ put: () => late }) });
-    await runtime.run("0");
+  test("a call that never answers ends the run at its time limit", async () => {
+    const { runtime } = open({ shop: createShop({ put: never }), limits: { timeoutMs: 300 } });
 
-    const timedOut = await runtime.run("await tools.shop.put({ id: 1 })", { limits: { timeoutMs: 2000 } });
+    expect((await runtime.run("await tools.shop.put({ id: 1 })")).error.code).toBe("timeout");
+  });
+
+  test("an answer after the end is journalled, and reaches no other run", async () => {
+    const [late, stop] = [deferred(), new AbortController()];
+    const { runtime } = open({ shop: createShop({ put: () => (stop.abort(), late) }) });
+
+    const stopped = await runtime.run("await tools.shop.put({ id: 1 })", { signal: stop.signal });
     const next = runtime.run("await tools.shop.get({ id: 2 })");
     late.resolve();
 
-    expect([timedOut.error.code, outcomes(timedOut)]).toEqual(["timeout", ["unknown"]]);
+    expect([stopped.error.code, outcomes(stopped)]).toEqual(["aborted", ["unknown"]]);
     expect((await next).value).toEqual({ id: 2, writes: 1 });
-    await vi.waitFor(async () => expect(outcomes(await runtime.result(timedOut.run))).toEqual(["done"]));
-    expect((await runtime.inspect(timedOut.run)).calls).toMatchObject([
+    await vi.waitFor(
+      async () => expect(outcomes(await runtime.result(stopped.run))).toEqual(["done"]),
+      60_000,
+    );
+    expect((await runtime.inspect(stopped.run)).calls).toMatchObject([
       { args: { id: 1 }, result: { count: 1 }, write: true },
     ]);
   });

@@ -214,3 +214,13 @@ test.each(["tools.shop.nope()", STOP])(
     expect(text).toContain(`Give the next attempt reuse "${failed.run}" too`);
   },
 );
+
+test("corrections that are sent at once repeat no write between them", async () => {
+  const { runtime, shop } = open();
+  const failed = await runtime.run(`${puts(1)} ${STOP}`);
+  const correct = () => runtime.run(puts(1, 2), { reuse: failed.run });
+
+  await Promise.all([correct(), correct()]);
+
+  expect([(await correct()).status, shop.writes]).toEqual(["ok", [1, 2]]);
+});

@@ -3,7 +3,7 @@ import { createMemoryJournal, createRuntime, defineTool, ToolError } from "@type
 import { createWorkerExecutor } from "@typecall/executor-worker";
 import { afterAll, onTestFinished } from "vitest";
 
-export const compiler = createCompiler();
+const compiler = createCompiler();
 export const executor = createWorkerExecutor();
 afterAll(() => Promise.all([compiler.close(), executor.close()]));
 

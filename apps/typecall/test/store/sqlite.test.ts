@@ -82,6 +82,19 @@ test("a silent owner loses its run when its lease ends, and can add nothing afte
   await expect(writer.commit(ended("r"))).rejects.toMatchObject({ code: "run_taken_over" });
 });
 
+test("a run that could not be given up is free as soon as the store can be written again", async () => {
+  const db = database(scratchFolder());
+  const journal = await createSqlJournal(db, { dialect: "sqlite" });
+  const writer = await journal.create(header("r"));
+  await sql`pragma query_only = on`.execute(db);
+  await writer.release();
+  expect(await journal.read("r")).toMatchObject({ owned: true });
+
+  await sql`pragma query_only = off`.execute(db);
+
+  expect(await journal.read("r")).toMatchObject({ status: "running", owned: false });
+});
+
 test("opening the store applies the retention", async () => {
   const home = scratchFolder();
   onTestFinished(() => void vi.useRealTimers());

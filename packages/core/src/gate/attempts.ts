@@ -50,7 +50,7 @@ function setsPrecedent(exchange: Exchange): boolean {
   if (request.kind === "read-state") return answer?.version !== undefined;
   if (!isCall(exchange)) return false;
   if (!isWrite(exchange)) return answer?.answer.kind === "value";
-  return sent !== undefined && outcomeOf(exchange, false).outcome !== "failed";
+  return sent !== undefined && outcomeOf(exchange, "ended").outcome !== "failed";
 }
 
 /** The finished requests of a run's earlier attempts, matched to its own by occurrence. */

@@ -14,8 +14,11 @@ export function calledTool(call: CallExchange): string {
   return toolId(call.target?.tool ?? call.request);
 }
 
-/** What became of a call. `live` says whether an answer can still come. */
-export function outcomeOf(call: CallExchange, live: boolean): Pick<CallRecord, "outcome" | "error"> {
+/** Whether a run is being driven, can be resumed, or is over. */
+export type Stage = "live" | "stopped" | "ended";
+
+/** What became of a call. */
+export function outcomeOf(call: CallExchange, stage: Stage): Pick<CallRecord, "outcome" | "error"> {
   const answer = call.answer?.answer;
   if (answer?.kind === "value") return { outcome: call.answer?.reused ? "reused" : "done" };
   if (answer?.kind === "error") {
@@ -27,7 +30,7 @@ export function outcomeOf(call: CallExchange, live: boolean): Pick<CallRecord, "
     if (error === undefined) return { outcome: "done" };
     return { outcome: "failed", error: { code: "tool_error", message: clip(error, MAX_MESSAGE_CHARS) } };
   }
-  if (live) return { outcome: "waiting" };
+  if (stage === "live" || (stage === "stopped" && call.sent === undefined)) return { outcome: "waiting" };
   if (call.sent !== undefined) {
     return { outcome: "unknown", error: { code: "no_answer", message: "It was sent, and no answer came." } };
   }
@@ -42,10 +45,10 @@ export function outcomeOf(call: CallExchange, live: boolean): Pick<CallRecord, "
 /** The calls of a run, for its result. */
 export function callRecords(
   ledger: Ledger,
-  run: { readonly ok: boolean; readonly live: boolean },
+  run: { readonly ok: boolean; readonly stage: Stage },
 ): CallRecord[] {
   return ledger.calls.map((call) => {
-    const ending = outcomeOf(call, run.live);
+    const ending = outcomeOf(call, run.stage);
     const succeeded = ending.outcome === "done" || ending.outcome === "reused";
     const showsArgs = !succeeded || (!run.ok && call.target?.write === true);
     return {

@@ -210,7 +210,7 @@ export class Drive {
       run: header.id,
       id: call.id,
       tool: calledTool(call),
-      outcome: outcomeOf(call, true).outcome,
+      outcome: outcomeOf(call, "live").outcome,
       durationMs: Math.round(atMs - (call.sent?.atMs ?? call.requestedAtMs)),
     }));
   }

@@ -30,6 +30,7 @@ export async function earlierAttempts(
     header: { id },
     status,
   } of family.toReversed()) {
+    // Two that start together may refuse each other. Age cannot settle it: PostgreSQL may show the newer one first.
     if (id === header.id || status === "rejected") continue;
     const superseded = { code: "superseded", message: `Run ${header.id} took its place.` };
     if (isUnfinished(status) && !(await history.close(id, superseded))) {

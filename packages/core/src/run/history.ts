@@ -5,7 +5,7 @@ import { type Json, parseJson } from "../json.js";
 import type { Principal } from "../ports/executor.js";
 import type { Decision, Journal, RunHeader, RunQuery, StoredRun } from "../ports/journal.js";
 import { clip } from "../text.js";
-import { calledTool, callRecords, outcomeOf, waitingCalls } from "./call-records.js";
+import { calledTool, callRecords, outcomeOf, type Stage, waitingCalls } from "./call-records.js";
 import { type CallExchange, Ledger } from "./ledger.js";
 import type { CallRecord, RunFailure, RunResult, WaitingCall } from "./result.js";
 
@@ -46,13 +46,18 @@ export interface RunDetails extends RunSummary {
   readonly calls: readonly CallDetails[];
 }
 
-function detailsOf(call: CallExchange, live: boolean): CallDetails {
+function stageOf({ status, owned }: StoredRun): Stage {
+  if (!isUnfinished(status)) return "ended";
+  return owned ? "live" : "stopped";
+}
+
+function detailsOf(call: CallExchange, stage: Stage): CallDetails {
   const answer = call.answer?.answer;
   const endedAtMs = answer?.kind === "program" ? call.returned?.atMs : call.answer?.atMs;
   return {
     id: call.id,
     tool: calledTool(call),
-    ...outcomeOf(call, live),
+    ...outcomeOf(call, stage),
     args: parseJson(call.request.args),
     write: call.target?.write ?? false,
     ...(answer?.kind === "value" && { result: parseJson(answer.json) }),
@@ -62,19 +67,19 @@ function detailsOf(call: CallExchange, live: boolean): CallDetails {
   };
 }
 
-/** The part of a result that a ledger holds. `live` says whether its open calls can still be answered. */
+/** The part of a result that a ledger holds. */
 export function resultFrom(
   run: string,
   status: RunResult["status"],
   ledger: Ledger,
-  live: boolean,
+  stage: Stage,
 ): RunResult {
   return {
     run,
     status,
     logs: [...ledger.logs],
     diagnostics: ledger.start?.diagnostics ?? [],
-    calls: callRecords(ledger, { ok: status === "ok", live }),
+    calls: callRecords(ledger, { ok: status === "ok", stage }),
   };
 }
 
@@ -121,11 +126,15 @@ export class History {
   }
 
   /** A run's result as it stands now. */
-  async resultOf({ header, status, owned, result }: StoredRun): Promise<RunResult> {
+  async resultOf(stored: StoredRun): Promise<RunResult> {
+    const { header, status, owned, result } = stored;
     if (result !== undefined && !isUnfinished(status)) return result;
     const ledger = await this.ledgerOf(header.id);
     const waiting = waitingCalls(ledger, await this.#journal.decisions(header.id));
-    const { waiting: _asked, ...known } = result ?? resultFrom(header.id, status, ledger, owned);
+    const { waiting: _asked, ...known } = {
+      ...result,
+      ...resultFrom(header.id, status, ledger, stageOf(stored)),
+    };
     return {
       ...known,
       ...(waiting.length > 0 && { waiting }),
@@ -143,12 +152,11 @@ export class History {
 
   async inspect(run: string): Promise<RunDetails> {
     const stored = await this.get(run);
-    const live = stored.status === "paused" || (stored.status === "running" && stored.owned);
     const { calls } = await this.ledgerOf(run);
     return {
       header: stored.header,
       result: await this.resultOf(stored),
-      calls: calls.map((call) => detailsOf(call, live)),
+      calls: calls.map((call) => detailsOf(call, stageOf(stored))),
     };
   }
 
@@ -184,7 +192,7 @@ export class History {
     const writer = await this.#journal.claim(run);
     if (writer === undefined) return !isUnfinished((await this.get(run)).status);
     try {
-      const result = { ...resultFrom(run, "failed", await this.ledgerOf(run), false), error };
+      const result = { ...resultFrom(run, "failed", await this.ledgerOf(run), "ended"), error };
       await writer.commit({ entries: [], result, sync: true });
       return true;
     } finally {

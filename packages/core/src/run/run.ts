@@ -98,7 +98,8 @@ export class Run {
   #remindOfReuse({ status }: Outcome): void {
     const { calls } = this.#ledger;
     if (!this.#followsWrites || (status !== "failed" && status !== "rejected")) return;
-    if (calls.some((call) => ["done", "reused", "unknown"].includes(outcomeOf(call, false).outcome))) return;
+    if (calls.some((call) => ["done", "reused", "unknown"].includes(outcomeOf(call, "ended").outcome)))
+      return;
     this.#evidence.note(
       `Earlier attempts made writes. Give the next attempt reuse "${this.#claim.header.reuse}" too, or it sends them again.`,
     );
@@ -109,7 +110,7 @@ export class Run {
       this.#claim.header.id,
       outcome.status,
       this.#ledger,
-      outcome.status === "paused",
+      outcome.status === "paused" || this.#isUntouched ? "stopped" : "ended",
     );
     return { ...known, ...outcome, ...this.#evidence.toResult() };
   }

@@ -101,11 +101,11 @@ export class Session {
         const { id } = holder.header;
         const error = {
           code: "interrupted",
-          message: `Its process died, and its session went on with run ${header.id}.`,
+          message: `It was cut off, and its session went on with run ${header.id}.`,
         };
         if (await history.close(id, error)) {
           evidence.note(
-            `Run ${id} of this session was cut off when its process died. Its variables are gone and its calls stand; reuse it to finish its work.`,
+            `Run ${id} of this session was cut off before it finished. Its variables are gone and its calls stand; reuse it to finish its work.`,
           );
         }
       } else if (performance.now() < until) await pause(POLL_MS, signal);

@@ -52,6 +52,8 @@ class SqlJournal implements Journal {
   readonly #store: Store<Tables>;
   readonly #leases: Leases;
   readonly #onClose: SqlJournalOptions["onClose"];
+  /** Releases that the store refused, as a full disk does. Their runs would look owned until the lease ends. */
+  readonly #unreleased: (() => Promise<void>)[] = [];
   #closing: Promise<void> | undefined;
 
   constructor(store: Store<Tables>, { owner, leaseMs = 30_000, onClose }: SqlJournalOptions) {
@@ -89,6 +91,7 @@ class SqlJournal implements Journal {
   }
 
   async claim(run: string): Promise<RunWriter | undefined> {
+    await this.#retryReleases();
     return this.#store.query(async (db) => {
       const row = await db
         .selectFrom("typecall_runs")
@@ -110,6 +113,7 @@ class SqlJournal implements Journal {
   }
 
   async read(run: string): Promise<StoredRun | undefined> {
+    await this.#retryReleases();
     const row = await this.#store.query((db) =>
       db.selectFrom("typecall_runs").select(VIEWED).where("id", "=", run).executeTakeFirst(),
     );
@@ -141,6 +145,7 @@ class SqlJournal implements Journal {
 
   async list(principal: Principal, query: RunQuery & { readonly family?: string }): Promise<StoredRun[]> {
     const { status, family, tool, text, before, limit = DEFAULT_LIST_LIMIT } = query;
+    await this.#retryReleases();
     const rows = await this.#store.query((db) => {
       let select = db
         .selectFrom("typecall_runs")
@@ -242,6 +247,10 @@ class SqlJournal implements Journal {
     return this.#closing;
   }
 
+  async #retryReleases(): Promise<void> {
+    for (const release of this.#unreleased.splice(0)) await release();
+  }
+
   #view(row: Pick<Selectable<Tables["typecall_runs"]>, (typeof VIEWED)[number]>): StoredRun {
     const { id, status, result } = row;
     return {
@@ -284,6 +293,22 @@ class SqlJournal implements Journal {
       for (const change of records) await changeRecord(store, db, change);
     };
 
+    let leaseEnd = 0;
+    const release = async (): Promise<void> => {
+      await store
+        .query((db) =>
+          db
+            .updateTable("typecall_runs")
+            .set({ status, owner: null })
+            .where("id", "=", run)
+            .where("claims", "=", claims)
+            .where("status", "=", "running")
+            .execute(),
+        )
+        // The lease is no longer renewed, so once it has ended the run is free anyway.
+        .catch(() => Date.now() < leaseEnd && this.#unreleased.push(release));
+    };
+
     return {
       async commit(commit) {
         await store.transaction(commit.sync, (db) => write(db, commit));
@@ -292,18 +317,8 @@ class SqlJournal implements Journal {
       },
       async release() {
         if (!leases.drop(run, claims)) return;
-        await store
-          .query((db) =>
-            db
-              .updateTable("typecall_runs")
-              .set({ status, owner: null })
-              .where("id", "=", run)
-              .where("claims", "=", claims)
-              .where("status", "=", "running")
-              .execute(),
-          )
-          // The lease is no longer renewed, so the run comes free anyway.
-          .catch(() => {});
+        leaseEnd = leases.expiry();
+        await release();
       },
     };
   }
