@@ -151,7 +151,11 @@ its exported \`description\` and \`inputSchema\` literals count, and then its le
       summary: "Print a .d.ts of every tool, for editors",
       args: [],
       flags: { json },
-      details: `It declares the script globals too, so use it with "lib": ["esnext"] and "types": [].
+      details: `It declares the script globals too. Keep it with your scripts, beside a tsconfig.json that holds:
+
+  { "compilerOptions": { "lib": ["esnext"], "types": [], "moduleDetection": "force", "noEmit": true } }
+
+An editor marks a top-level return, so end a script with its value instead.
 
   typecall types > tools.d.ts`,
       load: async () => (await import("./commands/browse.js")).types,

@@ -101,7 +101,8 @@ test("search, catalog and types show the allowed tools, and an editor can use th
   expect(catalog.stdout + types.stdout).not.toContain("delete_order");
   write("tools.d.ts", types.stdout);
   write("a.ts", 'tools.shop.add_tag({ id: 1, tag: "a" });\ntools.shop.add_tag({ id: "1", tag: "a" });');
-  write("tsconfig.json", { compilerOptions: { lib: ["esnext"], types: [], noEmit: true } });
+  for (const name of ["b.ts", "c.ts"]) write(name, "const orders = await tools.shop.list_orders();\norders");
+  write("tsconfig.json", /\{ "compilerOptions.*/.exec((await cli("types", "--help")).stdout)[0]);
   const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
   expect(spawnSync(process.execPath, [tsc], { cwd, encoding: "utf8" }).stdout.match(/^\S+\(\d+/gm)).toEqual([
     "a.ts(2",

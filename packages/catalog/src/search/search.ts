@@ -1,7 +1,6 @@
 import { compareText, type Tool, type ToolName, TypecallError, toolSignature } from "@typecall/core";
 import { toolPaths } from "../rendering/paths.js";
-import { type Embed, similarities } from "./embeddings.js";
-import { keywordScores } from "./keywords.js";
+import type { Embed } from "./embeddings.js";
 
 const DEFAULT_LIMIT = 8;
 const MAX_LIMIT = 100;
@@ -84,6 +83,11 @@ function nameScores(tools: readonly Tool[], query: string): number[] {
 
 async function rank(tools: readonly Tool[], query: string, options: SearchOptions): Promise<Tool[]> {
   if (query === "" || query === "*") return tools.toSorted(byName);
+  // A gateway's first reply needs the catalog, and no search.
+  const [{ keywordScores }, { similarities }] = await Promise.all([
+    import("./keywords.js"),
+    import("./embeddings.js"),
+  ]);
   let ranking = ranked(tools, keywordScores(tools, query));
   if (options.embed !== undefined) {
     try {
