@@ -10,8 +10,12 @@ let users = 0;
  * Runs a command line in this process, at a fraction of the cost of a new one. The environment and the current
  * folder are the process's own, so commands that overlap must agree on them.
  */
-export async function inProcess(args: string[], env: Record<string, string | undefined>, cwd: string) {
-  const seen = { stdout: "", stderr: "" };
+export async function inProcess(
+  args: string[],
+  env: Record<string, string | undefined>,
+  cwd: string,
+  { seen = { stdout: "", stderr: "" }, controller = new AbortController() } = {},
+) {
   const stream = (name: keyof typeof seen): any =>
     new Writable({
       decodeStrings: false,
@@ -20,7 +24,6 @@ export async function inProcess(args: string[], env: Record<string, string | und
         done();
       },
     });
-  const controller = new AbortController();
   onTestFinished(() => controller.abort());
   if (users++ === 0) {
     for (const name of Object.keys({ ...process.env, ...env })) vi.stubEnv(name, env[name]);

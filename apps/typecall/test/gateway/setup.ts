@@ -99,22 +99,21 @@ async function serveHere({ env, path }: Project, waitMs = DEFAULT_WAIT_MS) {
 }
 
 export async function startHttp(project: Project, flags: string[] = ["--http", "0"], env = {}) {
-  const child = spawn(process.execPath, [...project.args, ...flags], { env: { ...project.env, ...env } });
-  const exited = once(child, "close");
+  const [seen, controller] = [{ stdout: "", stderr: "" }, new AbortController()];
+  const args = [...project.args.slice(1), ...flags];
+  const exited = inProcess(args, { ...project.env, ...env }, project.path(), { seen, controller });
   const stop = async () => {
-    child.kill();
+    controller.abort();
     await exited;
   };
   onTestFinished(stop);
-  let stderr = "";
-  child.stderr.on("data", (chunk) => (stderr += chunk));
   const [, url = "", source = ""] = await eventually(() => {
-    const found = /at (http\S+)\n.* is in (.+)\n/.exec(stderr);
-    if (found === null) throw new Error(stderr);
+    const found = /at (http\S+)\n.* is in (.+)\n/.exec(seen.stderr);
+    if (found === null) throw new Error(seen.stderr);
     return found;
   });
   const token = existsSync(source) ? readFileSync(source, "utf8").trim() : "";
-  return { url, token, source, stop, stderr: () => stderr };
+  return { url, token, source, stop, stderr: () => seen.stderr };
 }
 
 interface ClientOptions {

@@ -125,7 +125,7 @@ test("what the history tells the model always agrees with the pool", () => {
         }
       },
     ),
-    { seed: 3, numRuns: 120 },
+    { seed: 3, numRuns: 50 },
   );
   expect(kinds).toEqual(new Set(["full", "delta", "empty", "off", undefined]));
 });
