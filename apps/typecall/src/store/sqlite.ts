@@ -39,7 +39,15 @@ function forKysely(database: Database.Database): SqliteDatabase {
     ["rollback", command(() => database.inTransaction && database.exec("rollback"))],
   ]);
   return {
-    close: () => void database.close(),
+    close() {
+      try {
+        // libsql closes only when its statements are collected, and until then the file alone is no backup.
+        database.exec("pragma wal_checkpoint(passive)");
+      } catch {
+        // The log stays beside the file, and the next process to open the store reads it.
+      }
+      database.close();
+    },
     prepare(sql) {
       // A pragma acts when it is prepared, so it cannot be prepared once and run again.
       if (sql.startsWith("pragma ") && sql.includes("=")) return command(() => database.exec(sql));

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DEFAULT_LIMITS, defineTool } from "@typecall/core";
 import { createSqlJournal } from "@typecall/core/sql";
@@ -56,6 +56,19 @@ test.skipIf(process.platform === "win32")("only the user can read the store", as
     ["typecall.db-shm", 0o600],
     ["typecall.db-wal", 0o600],
   ]);
+});
+
+test("a copy of a closed store's one file holds its runs", async () => {
+  const [home, backup] = [scratchFolder(), scratchFolder()];
+  const journal = await openStore({ home });
+  await (await journal.create(header("r"))).commit(ended("r"));
+  await journal.close();
+  copyFileSync(join(home, "typecall.db"), join(backup, "typecall.db"));
+
+  const restored = await openStore({ home: backup });
+  onTestFinished(() => restored.close());
+
+  expect(await restored.read("r")).toMatchObject({ status: "ok" });
 });
 
 test("processes that start together on an empty folder all run", async () => {

@@ -58,7 +58,7 @@ export function listed(items: readonly string[], separator = ", "): string {
 }
 
 /** A question that offers the nearest of `candidates`, with a space before it, or nothing. */
-export function suggestion(given: Json, candidates: readonly Json[]): string {
+function suggestion(given: Json, candidates: readonly Json[]): string {
   if (typeof given === "object") return "";
   const some = candidates.slice(0, MAX_SUGGESTED_AMONG);
   const nearest =
