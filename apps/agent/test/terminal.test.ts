@@ -43,6 +43,13 @@ test.skipIf(!hasTmux)("the chat works in a real terminal (skipped without tmux)"
   await shows(/Result: .*900 of them cached.*\n>$/s);
   expect(lines("ledger.log")).toEqual(["add a", "pay b"]);
 
+  enter("run: tools.ledger.ask()");
+  await shows(/Which colour\?.*\[y\/n\]:$/s);
+  enter("y");
+  await shows(/colour[^\n]*:$/);
+  enter("teal");
+  await shows(/Result: [^\n]*teal.*\n>$/s);
+
   enter("ramble");
   await shows(/Once upon$/);
   press("-l", "ste");

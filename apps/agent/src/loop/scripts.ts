@@ -8,7 +8,7 @@ const GRACE_MS = 5000;
 
 /** Who attends a call. */
 export interface Attendant
-  extends Pick<Attendance, "approve" | "onEvent">,
+  extends Pick<Attendance, "approve" | "elicit" | "onEvent">,
     Pick<RunOptions, "actor" | "invocation"> {
   /** With the reason `interrupted`, the call is left fit to be carried out again. Any other ends it. */
   readonly signal: AbortSignal;

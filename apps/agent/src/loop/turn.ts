@@ -207,7 +207,7 @@ export class Turn {
     this.#partial = "";
     onTurnEvent({ type: "asking" });
     return model.ask({
-      system: SYSTEM_PROMPT,
+      system: `${SYSTEM_PROMPT}\n\n${scripts.toolkit.instructions}`,
       tools: scripts.toolkit.definitions,
       entries,
       cacheKey: this.#conversation.id,

@@ -123,6 +123,7 @@ class Chat {
 
   async #take(text: string | undefined): Promise<void> {
     const screen = this.#screen;
+    if (this.#signal.aborted) return;
     this.#turn = new AbortController();
     const attendance = { view: new TurnView(screen, true), ask: this.#input.ask, signal: this.#turn.signal };
     try {

@@ -41,12 +41,12 @@ export async function takeTurn(
 ): Promise<TurnOutcome> {
   try {
     const conversation = await conversations.load(id, process.cwd());
-    const approve: Approver | undefined = approvesAll
-      ? () => ({ kind: "approve" })
-      : ask && view.approver(ask);
+    const person = ask && view.questions(ask);
+    const approve: Approver | undefined = approvesAll ? () => ({ kind: "approve" }) : person?.approve;
     const turn = new Turn(agent, conversation, {
       signal,
       approve,
+      elicit: person?.elicit,
       onEvent: view.onEvent,
       onTurnEvent: view.onTurnEvent,
     });

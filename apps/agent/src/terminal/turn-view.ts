@@ -1,6 +1,6 @@
-import type { Approver, RunEvent } from "@typecall/core";
+import type { Approver, Elicit, RunEvent } from "@typecall/core";
 import type { ToolkitReply } from "typecall";
-import { type Ask, askPerson, counted, gist } from "typecall/app";
+import { type Ask, askForTool, askPerson, counted, gist } from "typecall/app";
 import type { Call, Usage } from "../conversation/entry.js";
 import { subjectOf } from "../loop/scripts.js";
 import type { TurnEvent } from "../loop/turn.js";
@@ -38,6 +38,7 @@ export class TurnView {
   #since = performance.now();
   #eventLines = 0;
   #hasText = false;
+  #lastQuestion: Promise<unknown> = Promise.resolve();
   /** Set during a question, since a line in the middle of one could pass for a part of it. */
   #held: (() => void)[] | undefined;
 
@@ -83,22 +84,11 @@ export class TurnView {
     else this.#showEvent(`${event.outcome === "reused" ? "↺" : "✗"} ${call} (${event.outcome})`, "yellow");
   };
 
-  /** Puts questions to a person, and shows nothing else meanwhile. */
-  approver(ask: Ask): Approver {
-    const person = askPerson(ask);
-    return async (question, signal) => {
-      this.#screen.endLine();
-      const held: (() => void)[] = [];
-      this.#held = held;
-      try {
-        return await person(question, signal);
-      } finally {
-        this.#held = undefined;
-        this.#screen.noteLine();
-        this.#screen.gap();
-        this.#since = performance.now();
-        for (const show of held) show();
-      }
+  /** Puts approvals, and tools' own questions, to a person. */
+  questions(ask: Ask): { approve: Approver; elicit: Elicit } {
+    return {
+      approve: (question, signal) => this.#alone(async () => askPerson(ask)(question, signal)),
+      elicit: (request, signal) => this.#alone(() => askForTool(ask, request, signal)),
     };
   }
 
@@ -109,6 +99,27 @@ export class TurnView {
     if (this.#usage.input + this.#usage.output === 0) return;
     this.#screen.gap();
     this.#screen.line(describeUsage(this.#usage), "dim");
+  }
+
+  /** There is one keyboard, so a question waits for the one before, and nothing else is shown meanwhile. */
+  #alone<T>(question: () => Promise<T>): Promise<T> {
+    const answer = this.#lastQuestion.then(async () => {
+      this.#screen.endLine();
+      const held: (() => void)[] = [];
+      this.#held = held;
+      try {
+        return await question();
+      } finally {
+        this.#held = undefined;
+        this.#screen.noteLine();
+        this.#screen.gap();
+        this.#since = performance.now();
+        for (const show of held) show();
+      }
+    });
+    // A failure goes to whoever asked.
+    this.#lastQuestion = answer.catch(() => {});
+    return answer;
   }
 
   #begin(activity: string): void {
