@@ -4,7 +4,7 @@ import { PATIENTLY, scratch } from "../../typecall/test/cli/scratch.js";
 import { startScriptedModel } from "../../typecall/test/fixtures/scripted-model.js";
 
 export const BIN = fileURLToPath(new URL("../dist/bin.js", import.meta.url));
-export const LEDGER = fileURLToPath(new URL("fixtures/ledger.mjs", import.meta.url));
+const LEDGER = fileURLToPath(new URL("fixtures/ledger.mjs", import.meta.url));
 export const KEY = "key-that-must-stay-secret";
 export const PROVIDERS = ["anthropic", "openai", "openai-compatible"];
 export const PNG = Buffer.from(

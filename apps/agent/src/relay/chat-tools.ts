@@ -13,7 +13,7 @@ const string = { type: "string" } as const;
 function input<const Properties extends object, const Required extends readonly string[]>(
   properties: Properties,
   required: Required,
-) {
+): { type: "object"; properties: Properties; required: Required; additionalProperties: false } {
   return { type: "object", properties, required, additionalProperties: false } as const;
 }
 
