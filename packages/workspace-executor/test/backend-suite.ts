@@ -1,10 +1,21 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 import { startHost } from "./host-process.js";
 import {
   commitAll,
   filesIn,
+  openIn,
   PATIENT,
   serve,
   setUp,
@@ -14,8 +25,24 @@ import {
   writeFiles,
 } from "./setup.js";
 
+/** One empty workspace for the tests that leave it so: opening one starts a container of its own. */
+function sharedWorkspace(backend: () => object) {
+  let opened;
+  let base = "";
+  afterAll(async () => {
+    await (await opened)?.workspace.close();
+    if (base) rmSync(base, { recursive: true, force: true });
+  });
+  return () => {
+    base ||= realpathSync(mkdtempSync(join(tmpdir(), "workspace-test-")));
+    return (opened ??= openIn(base, {}, backend()));
+  };
+}
+
 /** What every backend must do. */
 export function testBackend(backend: () => object) {
+  const empty = sharedWorkspace(backend);
+
   test("keeps streams apart, opens them by name, and adds only the caller's variables", async () => {
     const { sh, root } = await setUp(
       { "sub/a": "" },
@@ -41,7 +68,7 @@ export function testBackend(backend: () => object) {
   });
 
   test("returns although a job is left in the background, ends the job, and leaves an empty folder empty", async () => {
-    const { sh, root } = await setUp({}, backend());
+    const { sh, root } = await empty();
     const { sleep, count } = uniqueSleep();
 
     expect(await sh(`${sleep} & cat; ls -A; echo up`)).toMatchObject({ success: true, stdout: "up\n" });
@@ -50,7 +77,7 @@ export function testBackend(backend: () => object) {
   });
 
   test("ends a command at its timeout, even one that is still starting, and names the limit", async () => {
-    const { sh } = await setUp({}, backend());
+    const { sh } = await empty();
 
     expect(await sh("sleep 300", { timeoutMs: 1 })).toMatchObject({
       success: false,
@@ -63,7 +90,7 @@ export function testBackend(backend: () => object) {
   test.skipIf(process.platform !== "linux")(
     "ends every descendant on an abort, also one in another session",
     async () => {
-      const { workspace } = await setUp({}, backend());
+      const { workspace } = await empty();
       const { sleep, count } = uniqueSleep();
       const controller = new AbortController();
       const running = workspace.exec(

@@ -52,6 +52,26 @@ test("finds definitions, references, types and symbols, and renames across files
   );
 });
 
+test("finds and renames every use in a project without a tsconfig", async () => {
+  const files = {
+    "a.js": 'import { total } from "./sum.js";\ntotal();\n',
+    "b.js": 'import { total } from "./sum.js";\ntotal();\n',
+    "other.js": "export function total() {}\n",
+    "sum.js": "export function total() {}\n",
+  };
+  const { workspace } = await setUp(files);
+  const paths = (places) => places.map(({ path }) => path).sort();
+
+  expect(paths((await workspace.symbols({ query: "total" })).symbols)).toEqual(
+    expect.arrayContaining(["other.js", "sum.js"]),
+  );
+  expect((await workspace.references({ path: "sum.js", line: 1, column: 18 })).locations).toHaveLength(5);
+  expect(await workspace.rename({ path: "a.js", symbol: "total", newName: "sum" })).toEqual({
+    files: ["a.js", "b.js", "sum.js"],
+    edits: 5,
+  });
+});
+
 test("sees changes made by a command, new files and new packages", async () => {
   const { workspace, root } = await setUp({ ...PROJECT, "package.json": "{}" });
   const codes = async () =>

@@ -41,8 +41,15 @@ export function writeFiles(folder, files) {
   }
 }
 
-/** A workspace beside a folder with a decoy, which nothing may reach. */
+/** A workspace that is closed when the test ends. */
 export async function setUp(files = {}, options = {}, base = temporaryFolder()) {
+  const made = await openIn(base, files, options);
+  onTestFinished(() => made.workspace.close());
+  return made;
+}
+
+/** A workspace beside a folder with a decoy, which nothing may reach. */
+export async function openIn(base, files, options) {
   const { root = join(base, "repo"), prepare, ...rest }: Record<string, any> = options;
   const outside = join(base, "outside");
   writeFiles(root, files);
@@ -58,7 +65,6 @@ export async function setUp(files = {}, options = {}, base = temporaryFolder()) 
     ...rest,
   };
   const workspace = await openWorkspace(settings);
-  onTestFinished(() => workspace.close());
   return {
     workspace,
     base,
@@ -124,4 +130,5 @@ export function filesIn(folder) {
   return existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: "utf8" }).sort() : [];
 }
 
-export const PATIENT = { timeout: 60_000 };
+/** Some of the polls start `ps`, which would take a whole core at the default pace. */
+export const PATIENT = { timeout: 60_000, interval: 150 };

@@ -6,10 +6,8 @@ import { setUp } from "./setup.js";
 test("gives a bounded head and tail of 200 MB, with no broken character", async () => {
   let streamedChars = 0;
   const onEvent = ({ text = "" }) => void (streamedChars += text.length);
-  const { sh } = await setUp({}, { onEvent });
-  const script =
-    'const block = Buffer.from("€".repeat(1e6)); for (let i = 0; i < 67; i++) process.stdout.write(block)';
-  const { stdout, truncated } = await sh("node -", { stdin: script });
+  const { sh } = await setUp({ block: "€".repeat(1e6) }, { onEvent });
+  const { stdout, truncated } = await sh(`cat ${"block ".repeat(67)}`);
 
   expect(stdout.replaceAll(/€+/g, "€")).toMatch(/^€\n\[\d+ bytes left out\]\n€$/);
   expect(Buffer.byteLength(stdout)).toBeLessThan(1.1e6);

@@ -18,14 +18,44 @@ import type {
 } from "../operations.js";
 import type { LanguageServerOptions, Operation } from "../options.js";
 import { ifPossible } from "../paths.js";
+import { pacer } from "../tree/pace.js";
 import type { Connection } from "./connection.js";
-import { applyEdits, candidates, protocolLines } from "./positions.js";
-import { Hover, type Place, Places, Symbols, type TextEdits, WorkspaceEdit } from "./protocol.js";
+import { applyEdits, candidates, nameAt, protocolLines } from "./positions.js";
+import {
+  Hover,
+  type Place,
+  Places,
+  type Position,
+  Symbols,
+  type TextEdits,
+  WorkspaceEdit,
+} from "./protocol.js";
 import { Server } from "./servers.js";
 
 const MAX_RESULTS = 500;
 const MAX_CHECKED_FILES = 500;
+const MAX_SEARCHED_FILES = 5000;
+const MAX_OPEN_FILES = 100;
 const MAX_TEXT_CHARS = 8000;
+
+async function firstAnswer<T>(
+  connection: Connection,
+  positions: readonly Position[],
+  ask: (position: Position) => Promise<T | undefined>,
+): Promise<T | undefined> {
+  let refusal: TypecallError | undefined;
+  for (const position of positions) {
+    try {
+      const answer = await ask(position);
+      if (answer !== undefined) return answer;
+    } catch (error) {
+      if (!TypecallError.is(error) || !connection.isAlive) throw error;
+      refusal = error;
+    }
+  }
+  if (refusal !== undefined) throw refusal;
+  return undefined;
+}
 
 /** Questions about code, put to the server for each file's language. Lines and columns count from 1. */
 export class Language {
@@ -77,11 +107,17 @@ export class Language {
     input: PositionInput,
     { signal }: Operation,
   ): Promise<LocationsResult> {
-    const places = await this.#ask(input, signal, async (connection, at) => {
-      const params = kind === "references" ? { ...at, context: { includeDeclaration: true } } : at;
-      const found = [(await connection.request(`textDocument/${kind}`, params, Places, signal)) ?? []].flat();
-      return found.length > 0 ? found : undefined;
-    });
+    const places = await this.#ask(
+      input,
+      { signal, everywhere: kind === "references" },
+      async (connection, at) => {
+        const params = kind === "references" ? { ...at, context: { includeDeclaration: true } } : at;
+        const found = [
+          (await connection.request(`textDocument/${kind}`, params, Places, signal)) ?? [],
+        ].flat();
+        return found.length > 0 ? found : undefined;
+      },
+    );
     const locate = this.#locator();
     return {
       locations: (places ?? []).slice(0, MAX_RESULTS).map(locate),
@@ -90,7 +126,7 @@ export class Language {
   }
 
   async hover(input: PositionInput, { signal }: Operation): Promise<HoverResult> {
-    const text = await this.#ask(input, signal, async (connection, at) => {
+    const text = await this.#ask(input, { signal }, async (connection, at) => {
       const parts = [
         (await connection.request("textDocument/hover", at, Hover, signal))?.contents ?? [],
       ].flat();
@@ -105,17 +141,14 @@ export class Language {
   }
 
   async symbols({ query }: SymbolsInput, { signal }: Operation): Promise<SymbolsResult> {
-    const paths = await filesUnder(this.#isolation.tree, { from: "", signal });
     const found: { name: string; location: Place }[] = [];
     for (const server of this.#servers) {
-      const served = paths.filter((path) => this.#findServer(path) === server);
-      // A server searches only the projects that it has loaded, so open a file that has the name.
-      const mentions = (path: string): boolean =>
-        this.#isText(path) && textAt(this.#isolation.tree, path).text.includes(query);
-      const anchor = served.slice(0, 5000).find(mentions) ?? served.find((path) => this.#isText(path));
-      if (anchor === undefined) continue;
+      // A server searches only the projects that it has loaded, so open the files that have the name.
+      const named = await this.#mentioning(server, query, MAX_OPEN_FILES, signal);
+      const anchors = named.length > 0 ? named : await this.#mentioning(server, "", 1, signal);
+      if (anchors.length === 0) continue;
       const answer = await server.use(signal, (connection) =>
-        this.#withFile(connection, anchor, () =>
+        this.#withFiles(connection, anchors, () =>
           connection.request("workspace/symbol", { query }, Symbols, signal),
         ),
       );
@@ -161,7 +194,7 @@ export class Language {
 
   #renameEdits(input: RenameInput, { signal }: Operation): Promise<Map<string, TextEdits> | undefined> {
     const { tree } = this.#isolation;
-    return this.#ask(input, signal, async (connection, at) => {
+    return this.#ask(input, { signal, everywhere: true }, async (connection, at) => {
       const answer = await connection.request(
         "textDocument/rename",
         { ...at, newName: input.newName },
@@ -224,27 +257,55 @@ export class Language {
     return connection.withDocument(document, () => use(document.uri, document.text));
   }
 
-  /** Gives the first answer for any place that the input may mean. */
+  /** The first files of a server's that hold some text. */
+  async #mentioning(server: Server, text: string, most: number, signal: AbortSignal): Promise<string[]> {
+    const { tree } = this.#isolation;
+    const served = (await filesUnder(tree, { from: "", signal })).filter(
+      (path) => this.#findServer(path) === server,
+    );
+    const pace = pacer(signal);
+    const found: string[] = [];
+    for (const path of served.slice(0, MAX_SEARCHED_FILES)) {
+      await pace();
+      if (ifPossible(() => textAt(tree, path))?.text.includes(text) && found.push(path) === most) break;
+    }
+    return found;
+  }
+
+  #withFiles<T>(
+    connection: Connection,
+    [path, ...rest]: readonly string[],
+    use: () => Promise<T>,
+  ): Promise<T> {
+    return path === undefined
+      ? use()
+      : this.#withFile(connection, path, () => this.#withFiles(connection, rest, use));
+  }
+
+  /**
+   * Gives the first answer for any place that the input may mean. A server knows only the files that are open
+   * and their projects, so `everywhere` also opens the others that have the name.
+   */
   #ask<T>(
     input: PositionInput,
-    signal: AbortSignal,
+    { signal, everywhere = false }: { signal: AbortSignal; everywhere?: boolean },
     ask: (connection: Connection, at: object) => Promise<T | undefined>,
   ): Promise<T | undefined> {
     const path = this.#isolation.tree.resolve(input.path);
-    return this.#serverFor(path).use(signal, (connection) =>
+    const server = this.#serverFor(path);
+    return server.use(signal, (connection) =>
       this.#withFile(connection, path, async (uri, text) => {
-        let refusal: TypecallError | undefined;
-        for (const position of candidates(text, input)) {
-          try {
-            const answer = await ask(connection, { textDocument: { uri }, position });
-            if (answer !== undefined) return answer;
-          } catch (error) {
-            if (!TypecallError.is(error) || !connection.isAlive) throw error;
-            refusal = error;
-          }
-        }
-        if (refusal !== undefined) throw refusal;
-        return undefined;
+        const positions = candidates(text, input);
+        const name = everywhere && positions[0] && nameAt(text, positions[0]);
+        const others = name ? await this.#mentioning(server, name, MAX_OPEN_FILES, signal) : [];
+        return this.#withFiles(
+          connection,
+          others.filter((other) => other !== path),
+          () =>
+            firstAnswer(connection, positions, (position) =>
+              ask(connection, { textDocument: { uri }, position }),
+            ),
+        );
       }),
     );
   }

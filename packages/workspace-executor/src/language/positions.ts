@@ -36,6 +36,14 @@ export function candidates(text: string, { path, symbol, line, column }: Positio
   );
 }
 
+/** The name that a position lies in or at the end of. */
+export function nameAt(text: string, { line, character }: Position): string | undefined {
+  const names = protocolLines(text)[line]?.matchAll(/[\p{ID_Continue}$]+/gu) ?? [];
+  return Array.from(names).find(
+    ({ 0: name, index }) => index <= character && character <= index + name.length,
+  )?.[0];
+}
+
 export function applyEdits(text: string, edits: TextEdits): string {
   const starts = [0];
   for (const line of protocolLines(text)) starts.push((starts.at(-1) ?? 0) + line.length);
