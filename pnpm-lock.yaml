@@ -350,6 +350,9 @@ importers:
 
   packages/relay:
     dependencies:
+      '@modelcontextprotocol/server':
+        specifier: 2.6.0
+        version: 2.6.0
       '@typecall/core':
         specifier: workspace:^
         version: link:../core

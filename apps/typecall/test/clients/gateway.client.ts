@@ -1,31 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
-import { expect, onTestFinished, test } from "vitest";
-import { startScriptedModel, type Turn } from "../fixtures/scripted-model.js";
+import { expect, test } from "vitest";
 import { cli, createProject, ERAS, finish, type Project } from "../gateway/setup.js";
+import { codexOffline, opencodeOffline, program, stage } from "./stage.js";
 
 const SCRIPT = 'await tools.depot.put({ item: "crate" }); return { total: 6 * 7 }';
-const program = (name: string) => fileURLToPath(new URL(`node_modules/.bin/${name}`, import.meta.url));
-
-/** A model that takes `turns` in order, and an environment in which a client can reach nothing else. */
-async function stage(project: Project, turns: (results: string[]) => Turn | Promise<Turn>) {
-  const model = await startScriptedModel(({ results }) => turns(results));
-  onTestFinished(() => model.close());
-  const { HOME } = project.env;
-  mkdirSync(HOME, { recursive: true });
-  const proxies = Object.fromEntries(
-    ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].map((name) => [name, model.origin]),
-  );
-  const env = {
-    HOME,
-    PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
-    MOCK_KEY: "none",
-    NO_PROXY: "127.0.0.1",
-    ...proxies,
-  };
-  return { model, env };
-}
 
 async function codex(project: Project, name: string, entry: string, turns: Parameters<typeof stage>[1]) {
   const { model, env } = await stage(project, turns);
@@ -33,16 +11,7 @@ async function codex(project: Project, name: string, entry: string, turns: Param
   writeFileSync(
     project.path("user", ".codex", "config.toml"),
     `model = "${name}"
-    model_provider = "mock"
-    check_for_update_on_startup = false
-    analytics.enabled = false
-    feedback.enabled = false
-    features = { apps = false, plugins = false, remote_plugin = false, api_key_model_discovery = false, daemon_auto_start = false }
-    [model_providers.mock]
-    name = "mock"
-    base_url = "${model.baseUrl}"
-    env_key = "MOCK_KEY"
-    wire_api = "responses"
+    ${codexOffline(model.baseUrl)}
     [mcp_servers.typecall]
     command = ${JSON.stringify(process.execPath)}
     args = ${JSON.stringify(project.args)}
@@ -106,16 +75,9 @@ test("opencode reads the catalog in the instructions, and runs a script", async 
   const { model, env } = await stage(project, (results) =>
     results.length === 0 ? { call: "typecall_execute", args: { code: SCRIPT } } : { text: "Finished." },
   );
+  const offline = opencodeOffline(model.baseUrl);
   const config = {
-    model: "mock/m",
-    share: "disabled",
-    provider: {
-      mock: {
-        npm: "@ai-sdk/openai-compatible",
-        options: { baseURL: model.baseUrl, apiKey: "{env:MOCK_KEY}" },
-        models: { m: { limit: { context: 200_000, output: 4096 } } },
-      },
-    },
+    ...offline.config,
     mcp: {
       typecall: {
         type: "local",
@@ -125,20 +87,14 @@ test("opencode reads the catalog in the instructions, and runs a script", async 
       },
     },
   };
-  const switches = ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"].map((name) => [
-    `OPENCODE_DISABLE_${name}`,
-    "1",
-  ]);
 
   const ended = await finish(
     program("opencode"),
     ["run", "--format", "json", "--pure", "--title", "test"],
-    // At its start it would install its plugin package from the registry.
     {
       env: {
         ...env,
-        ...Object.fromEntries(switches),
-        npm_config_offline: "true",
+        ...offline.env,
         OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
       },
       cwd: project.path("files"),

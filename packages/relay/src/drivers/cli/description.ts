@@ -1,0 +1,52 @@
+import type { Desk } from "../job/desk.js";
+import type { CliDriverOptions } from "../options.js";
+
+/** How long a CLI should wait for a tool, which may be waiting for the owner. The job's own limits end it sooner. */
+export const TOOL_TIMEOUT_MS = 7 * 24 * 3_600_000;
+
+export interface Request {
+  readonly options: CliDriverOptions;
+  readonly desk: Desk;
+  readonly prompt: string;
+  /** The session to resume. */
+  readonly session: string | undefined;
+}
+
+export interface Invocation {
+  readonly args: readonly string[];
+  readonly stdin: string;
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+/** What one event of a CLI tells. */
+export interface Reading {
+  readonly session?: string | undefined;
+  /** The message so far is over, and any later text begins another. */
+  readonly isBreak?: boolean;
+  /** More of the current message. */
+  readonly text?: string | undefined;
+  /** What went wrong, in the CLI's words. It counts unless the turn is done after it. */
+  readonly error?: string | undefined;
+  readonly isDone?: boolean;
+  /** For the log. */
+  readonly warning?: string | undefined;
+}
+
+/** All that differs between headless CLIs. */
+export interface Cli {
+  readonly title: string;
+  readonly command: string;
+  /** The variables that hold its login and settings. */
+  readonly env: readonly string[];
+  /** Whether it can be given MCP servers for one run. */
+  readonly takesServers: boolean;
+  readonly takesEffort: boolean;
+  invoke(request: Request): Invocation | Promise<Invocation>;
+  read(event: unknown): Reading;
+}
+
+/** A flag with its value, a switch that is on, or nothing. */
+export function flag(name: string, value: string | boolean | undefined): string[] {
+  if (typeof value === "string") return [name, value];
+  return value ? [name] : [];
+}

@@ -1,0 +1,114 @@
+import { TypecallError } from "@typecall/core";
+import type { Driver, Turn } from "../../ports/driver.js";
+import { redact } from "../environment.js";
+import { agentFailure } from "../failure.js";
+import { commandsNote } from "../job/commands.js";
+import { withDesk } from "../job/desk.js";
+import type { CliDriverOptions, CliName } from "../options.js";
+import { type Exit, launch } from "../process/launch.js";
+import { Reply } from "../reply.js";
+import { adoptSession, savedSessionId } from "../session.js";
+import { antigravity } from "./antigravity.js";
+import { claude } from "./claude.js";
+import { codex } from "./codex.js";
+import type { Cli } from "./description.js";
+import { gemini } from "./gemini.js";
+import { grok } from "./grok.js";
+import { opencode } from "./opencode.js";
+
+const CLIS: Readonly<Record<CliName, Cli>> = { codex, claude, opencode, gemini, grok, antigravity };
+const MAX_SAID_CHARS = 4096;
+const MAX_WARNINGS = 10;
+/** No CLI gives a lost session an exit code of its own, so this has to go by their words. */
+const LOST_SESSION =
+  /\b(session|conversation|thread)\b.{0,80}(not found|does not exist)|\b(no|invalid|unknown) (\w+ )?(session|conversation|rollout|thread)/i;
+
+interface Outcome {
+  readonly exit: Exit;
+  /** Undefined if the turn failed. */
+  readonly reply: string | undefined;
+  /** Its errors, in its own words. */
+  readonly said: string;
+  /** Whether the model did anything, after which the turn must not be run again. */
+  readonly hasWorked: boolean;
+}
+
+function attempt(
+  cli: Cli,
+  options: CliDriverOptions,
+  turn: Turn,
+  session: string | undefined,
+): Promise<Outcome> {
+  return withDesk(turn, options, cli.env, async (desk) => {
+    const prompt =
+      cli.takesServers || session !== undefined ? turn.prompt : `${commandsNote()}\n\n${turn.prompt}`;
+    const { args, stdin, env } = await cli.invoke({ options, desk, prompt, session });
+    turn.signal.throwIfAborted();
+    const reply = new Reply();
+    const seen = { said: "", hasWorked: false, isDone: false, warnings: 0 };
+    let saving: Promise<void> | undefined;
+    const agent = launch({
+      command: options.command ?? cli.command,
+      args,
+      env: { ...desk.env, ...env },
+      cwd: turn.workspace,
+      folders: desk.folders,
+      onEvent(event) {
+        const { session: id, isBreak, text, error, isDone, warning } = cli.read(event);
+        if (id && saving === undefined) {
+          saving = adoptSession(turn, id);
+          saving.catch(() => agent.stop());
+        }
+        if (isBreak) reply.close();
+        if (text !== undefined) reply.add(text);
+        if (isBreak || text !== undefined) seen.hasWorked = true;
+        if (error !== undefined) seen.said = `${seen.said}\n${error}`.slice(-MAX_SAID_CHARS);
+        if (error !== undefined || isDone !== undefined) seen.isDone = isDone === true;
+        if (warning !== undefined && seen.warnings++ < MAX_WARNINGS)
+          options.log?.(
+            "warn",
+            `${cli.title}: ${JSON.stringify(redact(warning, options).slice(0, MAX_SAID_CHARS))}`,
+          );
+      },
+    });
+    const stop = (): void => agent.stop();
+    turn.signal.addEventListener("abort", stop);
+    agent.stdin.end(stdin);
+    const exit = await agent.exited;
+    turn.signal.removeEventListener("abort", stop);
+    await saving;
+    turn.signal.throwIfAborted();
+    return { ...seen, exit, reply: seen.isDone && exit.code === 0 ? reply.text : undefined };
+  });
+}
+
+/**
+ * Drives a headless agent CLI, with one process for each turn. Throws `invalid_option` for an unknown CLI or an
+ * option that it lacks. A turn rejects with `agent_not_started` or `agent_failed`, and is never recovered.
+ */
+export function createCliDriver(options: CliDriverOptions): Driver {
+  if (!Object.hasOwn(CLIS, options.cli))
+    throw new TypecallError(
+      "invalid_option",
+      `There is no driver for ${JSON.stringify(options.cli)}. Use one of ${Object.keys(CLIS).join(", ")}.`,
+    );
+  const cli = CLIS[options.cli];
+  if (options.effort !== undefined && !cli.takesEffort)
+    throw new TypecallError(
+      "invalid_option",
+      `${cli.title} has no option for effort. Remove it, or choose another model.`,
+    );
+  return {
+    name: options.cli,
+    recovers: false,
+    async run(turn) {
+      const session = savedSessionId(turn);
+      let outcome = await attempt(cli, options, turn, session);
+      const isUnstarted = session !== undefined && outcome.reply === undefined && !outcome.hasWorked;
+      if (isUnstarted && LOST_SESSION.test(`${outcome.said}\n${outcome.exit.stderr}`))
+        outcome = await attempt(cli, options, turn, undefined);
+      if (outcome.reply === undefined) throw agentFailure(cli.title, options, outcome.exit, outcome.said);
+      return { reply: outcome.reply };
+    },
+  };
+}

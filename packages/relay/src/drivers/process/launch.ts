@@ -1,0 +1,95 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { Readable } from "node:stream";
+import { fileURLToPath } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+import { parseOrSkip } from "../fields.js";
+import { signalGroup } from "./groups.js";
+import { readLines } from "./lines.js";
+
+const SUPERVISOR = fileURLToPath(new URL("supervisor.js", import.meta.url));
+const MAX_STDERR_CHARS = 8192;
+/** A daemon that got away may hold the agent's output open for ever. */
+const DRAIN_MS = 2000;
+
+export interface Launch {
+  readonly command: string;
+  readonly args: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+  readonly cwd: string;
+  /** Removed once the agent has ended, even if this process has died. */
+  readonly folders: readonly string[];
+  /** Takes each line of its output that is JSON. */
+  readonly onEvent: (event: unknown) => void;
+}
+
+export interface Exit {
+  readonly code: number | null;
+  /** The system's error code, if the program could not be started. */
+  readonly startFault: string | undefined;
+  /** The end of its error output. */
+  readonly stderr: string;
+}
+
+export interface AgentProcess {
+  readonly stdin: NodeJS.WritableStream;
+  /** Resolves once it and its children have ended and its output has been read. Never rejects. */
+  readonly exited: Promise<Exit>;
+  /** Sends SIGTERM to it and its children, and SIGKILL two seconds later. */
+  stop(): void;
+}
+
+/** Starts an agent so that it cannot outlive this process. */
+export function launch({ command, args, env, cwd, folders, onEvent }: Launch): AgentProcess {
+  const child = spawn(process.execPath, [SUPERVISOR, JSON.stringify(folders), command, ...args], {
+    cwd,
+    env,
+    detached: true,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+  });
+  const lifeline = child.stdio[3];
+  let report = "";
+  let stderr = "";
+  const note = (text: string): void => {
+    stderr = (stderr + text).slice(-MAX_STDERR_CHARS);
+  };
+  if (lifeline instanceof Readable) lifeline.on("data", (chunk) => (report += String(chunk)));
+  for (const pipe of child.stdio)
+    pipe?.on("error", () => {
+      // An agent may end without reading its input. Its exit tells the rest.
+    });
+  child.stderr.setEncoding("utf8").on("data", note);
+  readLines(
+    child.stdout,
+    (line) => {
+      const event = parseOrSkip(line);
+      if (event === undefined) note(`${line}\n`);
+      else onEvent(event);
+    },
+    () => note("[A line of output was too long, and was dropped.]\n"),
+  );
+  child.on("exit", (_, signal) => {
+    // The supervisor was itself killed, and has left the agent behind.
+    if (signal !== null) signalGroup(Number(report), "SIGKILL");
+    const timer = setTimeout(() => {
+      for (const pipe of child.stdio) pipe?.destroy();
+    }, DRAIN_MS);
+    child.on("close", () => clearTimeout(timer));
+  });
+  return {
+    stdin: child.stdin,
+    exited: once(child, "close").then(
+      () => ({
+        code: child.exitCode,
+        startFault: report.startsWith("E") ? report : undefined,
+        stderr: stripVTControlCharacters(stderr),
+      }),
+      (error: unknown) => ({
+        code: null,
+        startFault: "no workspace, or no room for a process",
+        stderr: String(error),
+      }),
+    ),
+    stop: () => void lifeline?.destroy(),
+  };
+}

@@ -1,0 +1,145 @@
+import { existsSync, readdirSync, readlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { PassThrough } from "node:stream";
+import { finished } from "node:stream/promises";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { readLines } from "../../src/drivers/process/lines.js";
+import { alive, fakeAgent, talkTo } from "./setup.js";
+
+const TOKEN = `123456789:${"A".repeat(35)}`;
+const LONG = "é".repeat(110_000);
+const SKIP = /dangerously|yolo|--auto|always-approve/;
+
+test.each([
+  ["codex", /--dangerously-bypass.* --model big .*model_reasoning_effort="high"/],
+  ["claude", /--dangerously-skip-permissions --model big --effort high/],
+  ["opencode", /--auto --model big --variant high/],
+  ["gemini", /--approval-mode yolo --model big/],
+  ["grok", /--always-approve --model big --effort high/],
+  ["antigravity", /--dangerously-skip-permissions --model big --effort high/],
+  ["acp", /m big e high/],
+])("%s takes a 200 KB prompt and its options, resumes, and replaces a lost session", async (kind, flags) => {
+  const agent = fakeAgent(kind, { model: "big", effort: kind === "gemini" ? undefined : "high" });
+  const chat = talkTo(agent.driver);
+  expect(await chat.say(LONG)).toBe("café");
+  expect(agent.runs()[0].prompt.endsWith(LONG)).toBe(true);
+  expect(agent.runs()[0].cwd).toBe(chat.workspace);
+  const first = chat.session;
+  expect(await chat.say("again")).toBe("café");
+  expect([chat.session, chat.acts]).toEqual([first, []]);
+  expect(agent.runs()[1].args.join(" ")).not.toMatch(SKIP);
+
+  const bold = fakeAgent(kind, { model: "big", effort: agent.options.effort, skipPermissions: true });
+  const elsewhere = Object.assign(talkTo(bold.driver), { session: first });
+  expect(await elsewhere.say("hello")).toBe("café");
+  expect(elsewhere.session.id).not.toBe(first.id);
+  expect(elsewhere.acts).toEqual([["message", expect.stringContaining("could not be resumed")]]);
+  expect(bold.runs().map(({ args }) => args.join(" "))).toEqual([expect.stringMatching(flags)]);
+});
+
+test("the environment is an allowlist without the bot's token, and Codex shares only the login", async () => {
+  const env = { OTHER: "x", NAMED: "y", BOT: TOKEN, OPENAI_API_KEY: "has hush-hush in it", LANG: "C" };
+  const agent = fakeAgent("codex", { env, passEnv: ["NAMED", "BOT"], secrets: ["hush-hush"] });
+  const chat = Object.assign(talkTo(agent.driver), { session: { version: 1, id: "--last" } });
+  await chat.say("hello");
+  const [run] = agent.runs();
+  const names = Object.keys(run.env).filter((name) => !/^(_|SHLVL|OLDPWD)/.test(name));
+  expect(names.toSorted()).toEqual(["CODEX_HOME", "HOME", "LANG", "NAMED", "NO_COLOR", "PATH", "PWD"]);
+  expect(run.args).not.toContain("--last");
+  expect(readdirSync(run.env.CODEX_HOME)).toEqual(["auth.json"]);
+  expect(readlinkSync(join(run.env.CODEX_HOME, "auth.json"))).toBe(join(agent.home, ".codex", "auth.json"));
+});
+
+test.each(["claude", "acp"])(
+  "a failure of %s is not run again, and only the log has its words",
+  async (kind) => {
+    const agent = fakeAgent(kind, { env: { MY_KEY: "very-private" }, passEnv: ["MY_KEY"] });
+    const chat = talkTo(agent.driver);
+    await chat.say("hello");
+    const error = await chat.say("fail").catch((reason) => reason);
+    expect(error).toMatchObject({ code: "agent_failed", message: expect.stringContaining("login") });
+    expect(error.message).not.toContain("RAW");
+    expect(agent.logs).toEqual([expect.stringContaining("RAW 401, session not found, key [hidden]")]);
+    expect(agent.runs()).toHaveLength(2);
+  },
+);
+
+test("a missing program and an option that does not fit are named", async () => {
+  const missing = talkTo(fakeAgent("codex", { command: "/no/such/program" }).driver);
+  await expect(missing.say(LONG)).rejects.toMatchObject({ code: "agent_not_started" });
+  expect(() => fakeAgent("gemini", { effort: "high" })).toThrow("no option for effort");
+  expect(() => fakeAgent("constructor")).toThrow("Use one of codex");
+  await expect(talkTo(fakeAgent("acp", { model: "absent" }).driver).say("hi")).rejects.toThrow(
+    'the model "absent"',
+  );
+});
+
+test("a stop ends children that ignore SIGTERM, also in a group of their own", async () => {
+  const agent = fakeAgent("opencode");
+  const chat = talkTo(agent.driver);
+  const turn = chat.say("hang stubbornly");
+  const pids = await agent.hanging();
+  expect(alive(pids)).toHaveLength(3);
+  chat.stop(new Error("stopped"));
+  await expect(turn).rejects.toThrow("stopped");
+  await expect.poll(() => alive(pids)).toEqual([]);
+});
+
+test("commands act for their job, and are gone after it", async () => {
+  const agent = fakeAgent("grok");
+  const chat = talkTo(agent.driver, "deny");
+  const line =
+    "echo hi | relay-message; relay-react 👍; relay-send-file a.txt Look here; relay-ask deploy now; echo $?";
+  expect(await chat.say(`sh ${line}`)).toBe("sent\nsent\nsent\ndeny\n1\n");
+  expect(chat.acts).toEqual([
+    ["message", "hi\n"],
+    ["react", "👍"],
+    ["sendFile", join(chat.workspace, "a.txt"), { caption: "Look here" }],
+    ["askApproval", { tool: "deploy", arguments: "now" }],
+  ]);
+  expect(agent.runs()[0].prompt).toContain("relay-send-file PATH");
+  expect(existsSync(dirname(agent.runs()[0].env.PATH.split(":")[0]))).toBe(false);
+});
+
+test("MCP tools act for the job, and Claude Code's permission prompts reach the owner", async () => {
+  const gemini = talkTo(fakeAgent("gemini").driver);
+  expect(await gemini.say('tool relay send_file {"path":"a","caption":null}')).toBe("sent");
+  expect(gemini.acts).toEqual([["sendFile", "a", {}]]);
+  const claude = talkTo(fakeAgent("claude").driver);
+  const answer = await claude.say('tool relay permit {"tool_name":"Bash","input":{"command":"ls"}}');
+  expect(JSON.parse(answer ?? "")).toEqual({ behavior: "allow", updatedInput: { command: "ls" } });
+  expect(claude.acts).toEqual([["askApproval", { tool: "Bash", arguments: { command: "ls" } }]]);
+});
+
+test.each([
+  ["approve-tool", false, "allow_once", 1],
+  ["deny", false, "reject_once", 1],
+  ["deny", true, "allow_once", 0],
+])(
+  "an ACP permission, with the answer %s and skipping %s, is %s",
+  async (answer, skipPermissions, option, asked) => {
+    const chat = talkTo(fakeAgent("acp", { skipPermissions }).driver, answer);
+    expect(await chat.say("permission")).toBe(option);
+    expect(chat.acts).toHaveLength(asked);
+  },
+);
+
+test("lines arrive whole however they are split, and a long one is dropped alone", async () => {
+  const line = fc.string({ unit: "grapheme", minLength: 1 });
+  const property = fc.asyncProperty(fc.array(line), fc.integer({ min: 1, max: 9 }), async (lines, size) => {
+    const stream = new PassThrough();
+    const got: unknown[] = [];
+    readLines(
+      stream,
+      (text) => got.push(text),
+      () => got.push(null),
+      20,
+    );
+    const bytes = Buffer.from(lines.join("\n"));
+    for (let at = 0; at < bytes.length; at += size) stream.write(bytes.subarray(at, at + size));
+    await finished(stream.end());
+    expect(got).toEqual(lines.map((text) => (Buffer.byteLength(text) > 20 ? null : text)));
+  });
+  await fc.assert(property, { seed: 1 });
+});
