@@ -28,6 +28,8 @@ async function dispatch(argv: string[], shutdown: Shutdown): Promise<number> {
       return (await import("./talk.js")).run(request, shutdown);
     case "list":
       return (await import("./list.js")).run(request);
+    case "host":
+      return (await import("./host.js")).run(request, shutdown);
     case "relay":
       return (await import("./relay.js")).run(request, shutdown);
   }

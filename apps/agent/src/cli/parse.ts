@@ -8,6 +8,7 @@ export const HELP = `Usage:
   typecall-agent -p TEXT      Take one turn and print the answer. With - as TEXT, it is read from stdin
   typecall-agent list         List the latest conversations
   typecall-agent relay        Answer on Telegram until stopped
+  typecall-agent host         Run an agent CLI for a relay that is in a container
 
 Options:
   -p, --print        One turn. Without TEXT, it finishes the last turn of --continue or --resume
@@ -42,6 +43,7 @@ const COMMANDS = {
   chat: { options: ["print", "continue", "resume", "model", "yes"], hasWords: true },
   list: { options: ["json"], hasWords: false },
   relay: { options: ["model"], hasWords: false },
+  host: { options: ["model"], hasWords: false },
 } as const satisfies Record<string, { options: readonly Option[]; hasWords: boolean }>;
 
 /** A command line that has been understood. */

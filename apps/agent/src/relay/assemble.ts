@@ -16,6 +16,7 @@ import { createAgent } from "../loop/agent.js";
 import { Scripts } from "../loop/scripts.js";
 import { createBuiltinDriver } from "./builtin-driver.js";
 import type { ChatTools } from "./chat-tools.js";
+import { configuredDriver } from "./drivers.js";
 import { createScriptRunner } from "./script-runner.js";
 
 function channelOf(app: App): Channel {
@@ -51,7 +52,7 @@ function speechOf(app: App): SpeechCommand | undefined {
 }
 
 /** A folder of its own by default, since any file in it can be sent to the chat. */
-async function workspaceOf(app: App): Promise<string> {
+export async function workspaceOf(app: App): Promise<string> {
   if (app.workspace !== undefined) return app.workspace;
   const folder = join(app.home, "relay-workspace");
   await mkdir(folder, { recursive: true, mode: 0o700 });
@@ -76,14 +77,15 @@ export async function assembleRelay(
   const channel = channelOf(app);
   const speech = speechOf(app);
   const workspace = await workspaceOf(app);
-  const agent = createAgent(app, workspace, model);
-  const driver = createBuiltinDriver({
-    agent,
-    runtime,
-    conversations: await Conversations.open(database),
-    chat,
-    log,
-  });
+  const driver =
+    configuredDriver(app, log, model) ??
+    createBuiltinDriver({
+      agent: createAgent(app, workspace, model),
+      runtime,
+      conversations: await Conversations.open(database),
+      chat,
+      log,
+    });
   const { db, ...sql } = database;
   const relay = createRelay({
     channel,

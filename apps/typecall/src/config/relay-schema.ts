@@ -2,7 +2,26 @@ import { count, record, type Shape, text, texts, whole } from "./shape.js";
 
 /** The config's `relay`. */
 export interface RelayConfig {
-  readonly driver?: string;
+  readonly driver?:
+    | "builtin"
+    | "codex"
+    | "claude"
+    | "opencode"
+    | "gemini"
+    | "grok"
+    | "antigravity"
+    | "acp"
+    | "host";
+  readonly cli?: {
+    readonly command?: string;
+    readonly args?: readonly string[];
+    readonly model?: string;
+    readonly effort?: string;
+    readonly permissions?: "keep" | "skip";
+    readonly env?: readonly string[];
+    readonly gatewayEnv?: readonly string[];
+  };
+  readonly hostFolder?: string;
   readonly telegram?: { readonly token: string; readonly owner?: number; readonly apiRoot?: string };
   readonly speech?: {
     readonly command: string;
@@ -14,7 +33,28 @@ export interface RelayConfig {
 }
 
 const RELAY_KEYS: Record<keyof RelayConfig, Shape> = {
-  driver: { type: "string", description: "The agent that answers. Defaults to builtin.", enum: ["builtin"] },
+  driver: {
+    type: "string",
+    description: "The agent that answers. Defaults to builtin.",
+    enum: ["builtin", "codex", "claude", "opencode", "gemini", "grok", "antigravity", "acp", "host"],
+  },
+  cli: record("The program behind any driver but builtin and host.", {
+    command: text("Its path, or its name on PATH. The acp driver needs it."),
+    args: texts("More arguments.", "acp"),
+    model: text("The model, as the program names it."),
+    effort: text("How hard the model thinks.", "high"),
+    permissions: {
+      type: "string",
+      description: "With skip it acts without asking, and outside its sandbox. Defaults to keep.",
+      enum: ["keep", "skip"],
+    },
+    env: texts("The names of more variables that it gets.", "OPENROUTER_API_KEY"),
+    gatewayEnv: texts(
+      "The names of variables for its gateway that only imported configs mention.",
+      "GITHUB_TOKEN",
+    ),
+  }),
+  hostFolder: text("The folder that a relay in a container shares with `typecall-agent host`."),
   telegram: {
     ...record("The Telegram bot.", {
       token: text("The bot's token, from @BotFather.", "${TELEGRAM_BOT_TOKEN}"),

@@ -1,0 +1,38 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { relayStage } from "./telegram.js";
+
+const FAKE = fileURLToPath(new URL("../../../packages/relay/test/fixtures/fake-agent.mjs", import.meta.url));
+
+test("through the host, a CLI's script gets its approval from a button, and the CLI never gets the token", async () => {
+  const { start, telegram, hears, lines, write, config, cwd, env } = await relayStage(undefined, {
+    relay: { driver: "host", hostFolder: "jobs" },
+  });
+  writeFileSync(
+    join(cwd, "fake"),
+    `#!/bin/sh\nHOME="${cwd}" exec "${process.execPath}" "${FAKE}" claude "$@"\n`,
+    { mode: 0o700 },
+  );
+  const cli = { command: "./fake", effort: "high", env: ["BOT_TOKEN"] };
+  write("host.json", { ...config, relay: { driver: "claude", cli, hostFolder: "jobs" } });
+  const host = start("host", "--config", "host.json");
+  await expect.poll(() => host.seen.stderr, { timeout: 60_000 }).toContain("Taking jobs");
+  start("relay");
+
+  telegram.say(
+    `tool typecall execute ${JSON.stringify({ code: 'await tools.ledger.pay({ entry: "a" }); return 6 * 7' })}`,
+  );
+  const question = await hears("ledger.pay");
+  expect(lines("ledger.log")).toEqual([]);
+  telegram.press(question, "Approve");
+  await hears("42");
+
+  expect(lines("ledger.log")).toEqual(["pay a"]);
+  const run = readFileSync(join(cwd, "runs"), "utf8");
+  expect(JSON.parse(run).args.join(" ")).toContain("--effort high");
+  expect(run).not.toContain(env.BOT_TOKEN);
+  host.child.kill();
+  expect((await host.done).code).toBe(0);
+});
