@@ -16,7 +16,7 @@ test("through the host, a CLI's script gets its approval from a button, and the 
     { mode: 0o700 },
   );
   const cli = { command: "./fake", effort: "high", env: ["BOT_TOKEN"] };
-  write("host.json", { ...config, relay: { driver: "claude", cli, hostFolder: "jobs" } });
+  write("host.json", { ...config, relay: { ...config.relay, driver: "claude", cli, hostFolder: "jobs" } });
   const host = start("host", "--config", "host.json");
   await expect.poll(() => host.seen.stderr, { timeout: 60_000 }).toContain("Taking jobs");
   start("relay");
