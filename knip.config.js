@@ -45,6 +45,8 @@ export default {
     "packages/workspace-executor": {
       entry: [...workspace.entry, "src/node/inside/{main,hooks,typescript,built-ins}.ts"],
     },
+    // The drivers start these two as programs.
+    "packages/relay": { entry: [...workspace.entry, "src/drivers/{job/program,process/supervisor}.ts"] },
     "apps/*": workspace,
     // Its tests start util-linux's `script` for a terminal, and look for bubblewrap.
     "apps/typecall": { ...workspace, ignoreBinaries: ["script", "bwrap"] },
