@@ -6,7 +6,7 @@ export function headOf(text: string, length: number): string {
 
 /** `text` within `maxChars`, ending in an ellipsis if it was cut. */
 export function clip(text: string, maxChars: number): string {
-  return text.length <= maxChars ? text : `${headOf(text, maxChars - 1)}…`;
+  return text.length <= maxChars ? text : `${headOf(text, maxChars - 1).trimEnd()}…`;
 }
 
 /** The size of `text` in UTF-8. */

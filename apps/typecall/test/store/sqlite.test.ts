@@ -146,6 +146,7 @@ describe("a store that cannot be used says why, and no write is sent", () => {
         const db = database(home);
         await createSqlJournal(db, { dialect: "sqlite" });
         await sql`update typecall_formats set version = 99`.execute(db);
+        await sql`pragma wal_checkpoint(truncate)`.execute(db);
       },
     ],
   ])("one that %s", async (_how, code, spoil) => {

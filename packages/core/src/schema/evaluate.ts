@@ -1,8 +1,9 @@
 import { canonicalJson, isJsonArray, isJsonObject, type Json, type JsonObject } from "../json.js";
+import { clip } from "../text.js";
 import { withCertainParts } from "./alternatives.js";
 import { BOUND_WORDS, listed, mismatch, offered, type Path, subject, undeclared } from "./problems.js";
 import { type Bound, kindOf, type Rule } from "./rule.js";
-import { clip, preview } from "./wording.js";
+import { preview } from "./wording.js";
 
 const MAX_STEPS = 500_000;
 const MAX_DEPTH = 200;

@@ -1,9 +1,10 @@
 import type { Json } from "../json.js";
+import { clip } from "../text.js";
 import { isIdentifier } from "../tools/names.js";
 import { nearestName } from "../tools/nearest.js";
 import { withCertainParts } from "./alternatives.js";
 import { type Bound, kindOf, type Rule } from "./rule.js";
-import { clip, preview } from "./wording.js";
+import { preview } from "./wording.js";
 
 const MAX_LIST_CHARS = 400;
 const MAX_SUGGESTED_AMONG = 2000;

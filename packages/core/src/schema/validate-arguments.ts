@@ -1,9 +1,10 @@
 import { isJsonObject, type Json } from "../json.js";
+import { clip } from "../text.js";
 import type { Tool } from "../tools/tool.js";
 import { type Fault, findFaults } from "./evaluate.js";
 import { inputType } from "./tool-types.js";
 import { findUndeclared } from "./undeclared.js";
-import { clip, preview } from "./wording.js";
+import { preview } from "./wording.js";
 
 const MAX_PROBLEMS = 8;
 const MAX_MESSAGE_CHARS = 800;

@@ -1,14 +1,6 @@
 import type { Json } from "../json.js";
+import { clip } from "../text.js";
 import type { Rule } from "./rule.js";
-
-/** Cuts `text` to at most `maxChars`, marking the cut, and never inside a character. */
-export function clip(text: string, maxChars: number): string {
-  if (text.length <= maxChars) return text;
-  return `${text
-    .slice(0, Math.max(0, maxChars - 1))
-    .replace(/[\ud800-\udbff]$/, "")
-    .trimEnd()}…`;
-}
 
 /** A JSON value on one line, which is also a JavaScript literal. */
 export function literal(value: Json): string {
