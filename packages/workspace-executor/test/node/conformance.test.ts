@@ -6,20 +6,21 @@ import { createNodeExecutor, openWorkspace } from "@typecall/workspace-executor"
 import { afterAll, describe } from "vitest";
 import { hasBubblewrap } from "../setup.js";
 
-for (const isolation of ["none", "bubblewrap"] as const) {
-  describe.skipIf(isolation === "bubblewrap" && !hasBubblewrap())(`on ${isolation}`, () => {
-    let tearDown = async () => {};
-    afterAll(() => tearDown());
-    describeExecutor(
-      async () => {
-        const base = mkdtempSync(join(tmpdir(), "node-executor-"));
-        const root = join(base, "repo");
-        mkdirSync(root);
-        const workspace = await openWorkspace({ root, stateDir: join(base, "state"), isolation });
-        tearDown = () => workspace.close().then(() => rmSync(base, { recursive: true, force: true }));
-        return createNodeExecutor(workspace);
-      },
-      { replay: false },
-    );
-  });
-}
+// Each case starts a Node of its own, so the suite runs once. process.test.ts covers both backends.
+const isolation = hasBubblewrap() ? "bubblewrap" : "none";
+
+describe(`on ${isolation}`, () => {
+  let tearDown = async () => {};
+  afterAll(() => tearDown());
+  describeExecutor(
+    async () => {
+      const base = mkdtempSync(join(tmpdir(), "node-executor-"));
+      const root = join(base, "repo");
+      mkdirSync(root);
+      const workspace = await openWorkspace({ root, stateDir: join(base, "state"), isolation });
+      tearDown = () => workspace.close().then(() => rmSync(base, { recursive: true, force: true }));
+      return createNodeExecutor(workspace);
+    },
+    { replay: false },
+  );
+});

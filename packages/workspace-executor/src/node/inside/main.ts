@@ -110,18 +110,19 @@ function step(now: Running): void {
   if (state === "again") return schedule();
   if (state !== "waiting") return finish(now, state);
 
-  const next = answers.shift();
+  // It reports even if the next answer is here already, so that the reports do not depend on timing.
   const counts = `${now.taken} ${now.requests}`;
-  if (next !== undefined) {
-    now.taken++;
-    pending.delete(next[0]);
-    io.touch();
-    guest.answer(...next);
-    schedule();
-  } else if (pending.size > 0 && !io.isLingering && counts !== now.reported) {
+  if (pending.size > 0 && !io.isLingering && counts !== now.reported) {
     now.reported = counts;
     send({ type: "idle", answers: now.taken });
   }
+  const next = answers.shift();
+  if (next === undefined) return;
+  now.taken++;
+  pending.delete(next[0]);
+  io.touch();
+  guest.answer(...next);
+  schedule();
 }
 
 function finish({ io, poll }: Running, outcome: GuestOutcome): void {
