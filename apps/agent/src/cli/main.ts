@@ -30,6 +30,8 @@ async function dispatch(argv: string[], shutdown: Shutdown): Promise<number> {
       return (await import("./list.js")).run(request);
     case "host":
       return (await import("./host.js")).run(request, shutdown);
+    case "source":
+      return (await import("./source.js")).run(request);
     case "relay":
       return (await import("./relay.js")).run(request, shutdown);
   }

@@ -9,6 +9,9 @@ export const HELP = `Usage:
   typecall-agent list         List the latest conversations
   typecall-agent relay        Answer on Telegram until stopped
   typecall-agent host         Run an agent CLI for a relay that is in a container
+  typecall-agent source add NAME SOCKET [--prompt TEXT | --script NAME]
+                              Have a local program's events start turns, or a saved script
+  typecall-agent source list | remove NAME
 
 Options:
   -p, --print        One turn. Without TEXT, it finishes the last turn of --continue or --resume
@@ -31,6 +34,8 @@ const OPTIONS = {
   model: { type: "string", short: "m" },
   yes: { type: "boolean", short: "y" },
   config: { type: "string" },
+  prompt: { type: "string" },
+  script: { type: "string" },
   json: { type: "boolean" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
@@ -42,6 +47,7 @@ type Option = keyof typeof OPTIONS;
 const COMMANDS = {
   chat: { options: ["print", "continue", "resume", "model", "yes"], hasWords: true },
   list: { options: ["json"], hasWords: false },
+  source: { options: ["prompt", "script", "json"], hasWords: true },
   relay: { options: ["model"], hasWords: false },
   host: { options: ["model"], hasWords: false },
 } as const satisfies Record<string, { options: readonly Option[]; hasWords: boolean }>;

@@ -1,6 +1,7 @@
 import type { Log } from "@typecall/relay";
 import { assembleRelay } from "../relay/assemble.js";
 import { ChatTools } from "../relay/chat-tools.js";
+import { scriptProblem } from "../relay/triggers.js";
 import { Screen } from "../terminal/screen.js";
 import { EXIT } from "./exit.js";
 import type { Request } from "./parse.js";
@@ -23,6 +24,10 @@ export function run(request: Request, shutdown: Shutdown): Promise<number> {
     async (app) => {
       const { relay, workspace } = await assembleRelay(app, { chat, log, model: request.options.model });
       try {
+        for (const { name, script } of app.config.relay?.schedules ?? []) {
+          const problem = script && (await scriptProblem(app, script));
+          if (problem) log("warn", `The schedule ${name} will fail. ${problem}`);
+        }
         const { pairingCode } = await relay.start();
         log("info", `The relay is running. Its workspace is ${workspace}.`);
         if (pairingCode !== undefined)

@@ -1,38 +1,18 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import {
-  type Channel,
-  createRelay,
-  createTelegramChannel,
-  type Log,
-  type Relay,
-  type SpeechCommand,
-} from "@typecall/relay";
+import { createRelay, type Log, type Relay, type SpeechCommand } from "@typecall/relay";
 import { createSqlJobQueue, createSqlRelayStore } from "@typecall/relay/sql";
 import type { App } from "typecall/app";
-import { configError, expandKey } from "../config.js";
+import { expandKey } from "../config.js";
 import { Conversations } from "../conversation/store.js";
 import { createAgent } from "../loop/agent.js";
 import { Scripts } from "../loop/scripts.js";
 import { createBuiltinDriver } from "./builtin-driver.js";
+import { channelOf } from "./channel.js";
 import type { ChatTools } from "./chat-tools.js";
 import { configuredDriver } from "./drivers.js";
 import { createScriptRunner } from "./script-runner.js";
-
-function channelOf(app: App): Channel {
-  const telegram = app.config.relay?.telegram;
-  if (telegram === undefined) {
-    throw configError(
-      app,
-      'The relay needs a bot. Get a token from @BotFather on Telegram, and put { "relay": { "telegram": { "token": "${TELEGRAM_BOT_TOKEN}" } } } in typecall.json.',
-    );
-  }
-  return createTelegramChannel({
-    token: expandKey(app, "relay.telegram.token", telegram.token).trim(),
-    owner: telegram.owner,
-    apiRoot: telegram.apiRoot && expandKey(app, "relay.telegram.apiRoot", telegram.apiRoot),
-  });
-}
+import { triggersOf } from "./triggers.js";
 
 function speechOf(app: App): SpeechCommand | undefined {
   const speech = app.config.relay?.speech;
@@ -93,6 +73,7 @@ export async function assembleRelay(
     store: await createSqlRelayStore(db, sql),
     queue: await createSqlJobQueue(db, sql),
     workspace,
+    triggers: triggersOf(app),
     runScript: createScriptRunner(new Scripts(app), runtime, chat),
     speech,
     limits: config.relay?.limits,

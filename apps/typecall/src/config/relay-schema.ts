@@ -1,4 +1,5 @@
 import { count, record, type Shape, text, texts, whole } from "./shape.js";
+import { EVENTS_SCHEMA, SCHEDULES_SCHEMA, type ScheduleConfig } from "./trigger-schema.js";
 
 /** The config's `relay`. */
 export interface RelayConfig {
@@ -29,6 +30,8 @@ export interface RelayConfig {
     readonly env?: readonly string[];
     readonly timeoutMs?: number;
   };
+  readonly schedules?: readonly ScheduleConfig[];
+  readonly events?: Readonly<Record<string, number>>;
   readonly limits?: Readonly<Record<string, number>>;
 }
 
@@ -75,6 +78,8 @@ const RELAY_KEYS: Record<keyof RelayConfig, Shape> = {
     }),
     required: ["command"],
   },
+  schedules: SCHEDULES_SCHEMA,
+  events: EVENTS_SCHEMA,
   limits: record("What the relay and its jobs may use.", {
     concurrency: count("Jobs that run at once.", 4),
     jobTimeoutMs: count("How long a job may work, not counting waits for approval.", 1_800_000),

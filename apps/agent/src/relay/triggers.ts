@@ -1,0 +1,26 @@
+import { messageOf, nearestName } from "@typecall/core";
+import type { Trigger } from "@typecall/relay";
+import { createEventTrigger, createScheduleTrigger } from "@typecall/relay/triggers";
+import type { App } from "typecall/app";
+import { configError } from "../config.js";
+
+/** The event sources and the config's schedules. Throws `config_invalid`. */
+export function triggersOf(app: App): readonly Trigger[] {
+  const { events, schedules = [] } = app.config.relay ?? {};
+  try {
+    return [createEventTrigger(events), createScheduleTrigger(schedules)];
+  } catch (error) {
+    throw configError(app, messageOf(error));
+  }
+}
+
+/** Why `script` cannot be run, if it cannot. Otherwise a slip in its name would show only when it is due. */
+export async function scriptProblem({ typecall }: App, script: string): Promise<string | undefined> {
+  const { tools } = await typecall.runtime.tools({ waitMs: 0 });
+  const names = tools.filter(({ server }) => server === "scripts").map(({ name }) => name);
+  if (names.includes(script)) return undefined;
+  const meant = nearestName(script, names);
+  const advice =
+    meant === undefined ? `Save it with: typecall save ${script} FILE` : `Did you mean ${meant}?`;
+  return `No saved script that the policy allows is named ${script}. ${advice}`;
+}
