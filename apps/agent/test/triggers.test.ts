@@ -3,6 +3,7 @@ import { serveEventSource } from "@typecall/relay/triggers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parseCommandLine } from "../src/cli/parse.js";
 import { run } from "../src/cli/source.js";
+import { allowSilence } from "../src/relay/silence.js";
 import { triggersOf } from "../src/relay/triggers.js";
 import { execute, turnOf } from "./stage.js";
 import { relayStage } from "./telegram.js";
@@ -68,7 +69,9 @@ test("an event's turn asks before a write and outlives a kill; events and schedu
   const { seen } = start("relay");
   await hears("The bill is paid.");
   expect(lines("ledger.log")).toEqual(["add bill", "pay bill"]);
-  expect(turnOf(model.requests[0]).text).toMatch(/Book my bills.*<events>\n\{"id":"new",[^\n]*\n<\/events>/s);
+  expect(turnOf(model.requests[0]).text).toMatch(
+    /Book my bills.*<events>\n\{"id":"new",[^\n]*\n<\/events>.*NO_REPLY/s,
+  );
 
   const door = await serve(join(cwd, "d"));
   await source(staged, "add", "door", join(cwd, "d"), "--script", "echo");
@@ -93,6 +96,16 @@ test("sources are added, listed and removed with no relay running, and mistakes 
   expect(await source(staged, "list")).toBe(`door  ${socket}  turn\n`);
   await source(staged, "remove", "door");
   expect(await source(staged, "list", "--json")).toBe("[]\n");
+});
+
+test.each([
+  ["event", "**NO_REPLY**.", undefined],
+  ["schedule", "NO_REPLY", undefined],
+  ["event", "NO_REPLY came from the server", "NO_REPLY came from the server"],
+  ["message", "NO_REPLY", "NO_REPLY"],
+])("with any driver, a turn of origin %s that answers %j sends %j", async (origin, reply, sent) => {
+  const driver = allowSilence({ name: "cli", recovers: false, run: async () => ({ reply }) });
+  expect((await driver.run({ origin, prompt: "News" })).reply).toBe(sent);
 });
 
 test("a bad schedule is a fault of the config", () => {

@@ -12,6 +12,7 @@ import { channelOf } from "./channel.js";
 import type { ChatTools } from "./chat-tools.js";
 import { configuredDriver } from "./drivers.js";
 import { createScriptRunner } from "./script-runner.js";
+import { allowSilence } from "./silence.js";
 import { triggersOf } from "./triggers.js";
 
 function speechOf(app: App): SpeechCommand | undefined {
@@ -69,7 +70,7 @@ export async function assembleRelay(
   const { db, ...sql } = database;
   const relay = createRelay({
     channel,
-    driver,
+    driver: allowSilence(driver),
     store: await createSqlRelayStore(db, sql),
     queue: await createSqlJobQueue(db, sql),
     workspace,

@@ -10,8 +10,6 @@ import type { ChatTools } from "./chat-tools.js";
 /** Anthropic takes 5 MB of base64. A larger picture stays a path, like any other attachment. */
 const MAX_PICTURE_BYTES = 3_750_000;
 const MAX_PICTURES = 10;
-/** Models rarely manage an empty answer, so they are given a word for it. */
-const SILENCE = "NO_REPLY";
 
 /** What the built-in driver is made of. */
 export interface BuiltinParts {
@@ -22,7 +20,7 @@ export interface BuiltinParts {
   readonly log: Log;
 }
 
-async function messageFor({ id, prompt, attachments, workspace, origin }: Job): Promise<Message> {
+async function messageFor({ id, prompt, attachments, workspace }: Job): Promise<Message> {
   const pictures: Picture[] = [];
   for (const { path, mediaType } of attachments
     .filter((each) => each.mediaType.startsWith("image/"))
@@ -31,11 +29,7 @@ async function messageFor({ id, prompt, attachments, workspace, origin }: Job): 
     const file = await readInside(workspace, path, MAX_PICTURE_BYTES).catch(() => undefined);
     if (file?.isCut === false) pictures.push({ mimeType: mediaType, data: file.bytes.toString("base64") });
   }
-  const text =
-    origin === "message"
-      ? prompt
-      : `${prompt}\n\nIf the user need hear nothing of this, answer only ${SILENCE}.`;
-  return { type: "message", turn: id, text, pictures };
+  return { type: "message", turn: id, text: prompt, pictures };
 }
 
 /** The id of the job's conversation, made durable before anything is stored under it. */
@@ -69,8 +63,7 @@ export function createBuiltinDriver({ agent, runtime, conversations, chat, log }
           return { reply: "This turn was stopped." };
         }
         const reply = [outcome.answer, outcome.note].filter(Boolean).join("\n\n");
-        if (job.origin !== "message")
-          return { reply: /^\W*(\w+)\W*$/.exec(reply)?.[1] === SILENCE ? undefined : reply };
+        if (job.origin !== "message") return { reply };
         return { reply: reply || "The model gave no answer." };
       }),
   };

@@ -71,11 +71,15 @@ test("killed after storing events, after making their job and after holding it, 
 test("killed as a time falls due, a schedule starts one job for it", async () => {
   const { start, dieAfter, prompts } = await setUp();
   const schedules = [{ name: "brief", cron: "0 9 * * *", timeZone: "UTC", prompt: "Brief me." }];
-  await dieAfter("^trigger ", { schedules, now: Date.parse("2027-01-04T08:00Z") });
-  let now = Date.parse("2027-01-04T09:00Z");
+  let now = Date.parse("2027-01-04T08:00Z");
+  const triggers = [createScheduleTrigger(schedules, { tickMs: 5, now: () => now })];
+  const first = await start(undefined, { triggers });
+  await eventually(async () => expect(await first.triggerHost("schedules").get("brief")).toBeDefined());
+  await first.close();
+  now = Date.parse("2027-01-04T09:00Z");
   await dieAfter("^cause ", { schedules, now });
 
-  await start(undefined, { triggers: [createScheduleTrigger(schedules, { tickMs: 5, now: () => now })] });
+  await start(undefined, { triggers });
   await eventually(() => expect(prompts()).not.toEqual([]));
   now = Date.parse("2027-01-05T09:00Z");
   const days = () => prompts().map((prompt) => /2027-(\S+)/.exec(prompt)[1]);
