@@ -103,7 +103,7 @@ export async function serve() {
     response.end(`served ${requests.at(-1)}`);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return { port: (server.address() as { port: number }).port, requests };
 }
 

@@ -12,7 +12,7 @@ export const INSTRUCTIONS: string =
   "Typecall holds the user's tools; look here before you conclude that one is missing. `search` gives their signatures. `execute` runs a TypeScript script that calls them, such as: return await tools.server.tool({ arg: 1 })";
 
 const ON_NODE =
-  "Here scripts run on Node in the workspace, whatever `execute` says: they can import node: modules, its packages and its own TypeScript files, and have fetch and process.";
+  "Here scripts run on Node in the workspace: they can import node: modules, its packages and its own TypeScript files, and have fetch and process.";
 
 /** The instructions. Only they can tell a model of Node, since the tools' descriptions never vary. */
 export function instructionsFor(executor: "quickjs" | "node"): string {
@@ -24,7 +24,7 @@ const EXECUTE = `Runs a TypeScript script that calls the user's tools. It is che
 - Do the whole job in one script. Only what you return or console.log comes back, so filter and total there.
 - A call gives parsed JSON, or else text, and throws if the tool fails. If you do not know a result's shape, return a sample before you write anything with it.
 - Make independent calls at once, with Promise.all or std.map(items, fn, { concurrency }).
-- No import, fetch, fs or process. There are std.sleep(ms), std.csv.parse, std.csv.stringify and display(image).
+- No import, fetch, fs or process, unless the instructions say so. There are std.sleep(ms), std.csv.parse, std.csv.stringify and display(image).
 - A script that fails is not undone: correct it and pass \`reuse\`.
 Example, with made-up tools:
 const orders = await tools.shop.list_orders({ status: "late" });
