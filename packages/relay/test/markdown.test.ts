@@ -19,6 +19,8 @@ function shown(markdown: string) {
 test.each([
   ["**a _b** c_", "<b>a _b</b> c_"],
   ["__init__.py, src/**/*.ts and lib/**/*.js", "__init__.py, src/**/*.ts and lib/**/*.js"],
+  ["*.ts,*.js", "*.ts,*.js"],
+  [">= 20.19", "&gt;= 20.19"],
   ["2 * 3 * 4", "2 * 3 * 4"],
   ["2*3*4 and 2**3**4 and a*b*c", "2*3*4 and 2**3**4 and a*b*c"],
   [
@@ -33,6 +35,7 @@ test.each([
   ["# Title\n**a `b` c**", "<b>Title</b>\n\n<b>a </b><code>b</code><b> c</b>"],
   ["[a.ts](src/a.ts) [x](javascript:go)", "a.ts (src/a.ts) x (javascript:go)"],
   ['![cat](https://example.org/c.png "Tom")', '<a href="https://example.org/c.png">cat</a> (Tom)'],
+  ["[the app](http://localhost:3000/a)", "the app (http://localhost:3000/a)"],
   ["[1]: https://example.org", "[1]: https://example.org"],
   ["3. a\n4. b\n   - c", "3. a\n4. b\n   • c"],
   ["> *a*\n> b", "<blockquote><i>a</i>\nb</blockquote>"],

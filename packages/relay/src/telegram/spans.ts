@@ -58,11 +58,16 @@ export function plainOf({ text, href }: Span): string {
   return href === undefined || href === text ? text : `${text} (${href})`;
 }
 
+/** Telegram silently drops a link to a host with no dot, such as `localhost`, and its target with it. */
+function isLinkable(target: string): boolean {
+  const isWeb = /^https?:\/\/\S+$/i.test(target) && target.length <= MAX_HREF_CHARS && URL.canParse(target);
+  return isWeb && new URL(target).hostname.includes(".");
+}
+
 function link({ token, children }: Node, style: Style): Span[] {
   const target = String(token.attrGet(token.type === "image" ? "src" : "href") ?? "");
   const title = String(token.attrGet("title") ?? "");
-  const isWeb = /^https?:\/\/\S+$/i.test(target) && target.length <= MAX_HREF_CHARS && URL.canParse(target);
-  const inner = isWeb && style.href === undefined ? { ...style, href: target } : style;
+  const inner = isLinkable(target) && style.href === undefined ? { ...style, href: target } : style;
   const spans = inline(children, inner);
   if (spans.every(({ text }) => text.trim() === "")) spans.push({ ...inner, text: target });
   else if (inner === style && target !== "" && spans.map(plainOf).join("") !== target)
@@ -73,6 +78,7 @@ function link({ token, children }: Node, style: Style): Span[] {
 /** The marks in `2*3*4`, in a glob and in `__init__` are meant to be seen, and hiding them changes the sense. */
 function isNotEmphasis({ token, children }: Node, before: string): boolean {
   if (token.markup === "__") return /^\w+$/.test(children.map((child) => child.token.content).join(""));
+  if (token.markup === "*" && /^\.\w/.test(children[0]?.token.content ?? "")) return true;
   return (token.markup === "*" ? /[a-z\d/]/i : /[\d/]/).test(before);
 }
 
@@ -128,6 +134,8 @@ function table({ children }: Node): Span[] {
 
 function quote(node: Node): Span[] {
   const spans = blocks(node.children, "\n\n");
+  // A line that starts with `>=` is a comparison.
+  if (spans[0]?.text.startsWith("=")) return [{ text: ">" }, ...spans];
   // Telegram's quotes hold no code, link or other quote.
   return spans.some((span) => span.code || span.quote || span.pre !== undefined || span.href !== undefined)
     ? [{ text: "> " }, ...indented(spans, "> ")]
