@@ -196,6 +196,16 @@ describe("sending", () => {
     expect(texts().slice(0, -1)).toEqual([...got, text, "re: a"]);
   });
 
+  test("an outage that loses a reply does not lose the notice of it too", async () => {
+    const { telegram, start, heard, texts } = await createWorld();
+    telegram.fail("sendMessage", { status: 502 }, 3);
+    const relay = await start();
+    telegram.say("a");
+    const { text } = await heard("may not have reached you");
+    expect(texts()).toEqual([text]);
+    await eventually(() => expect(relay.health().healthy).toBe(true));
+  });
+
   test("keeps a message while Telegram cannot be reached, across a restart", async () => {
     const { telegram, start, heard, texts, logs } = await createWorld();
     const gone = await startFakeTelegram();
@@ -231,6 +241,13 @@ test("the token is in no log, record or message", async () => {
   ].join();
   expect(all).toContain("my token is 7000001:[bot token]");
   expect(all).not.toContain(token.split(":")[1]);
+});
+
+test("the token is blanked although Markdown escapes its dashes and underscores", () => {
+  const channel = createTelegramChannel({ token: "1:ab-cd_ef" });
+  expect(channel.split({ kind: "text", markdown: String.raw`1\:ab\-cd\_ef` })).toEqual([
+    { kind: "text", text: { html: "1:[bot token]", plain: "1:[bot token]" } },
+  ]);
 });
 
 test("a wrong token is named as the cause", async () => {

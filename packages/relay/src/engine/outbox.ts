@@ -11,11 +11,13 @@ const KEEP_MS = 7 * DAY_MS;
 const MAX_TEXT_CHARS = 60_000;
 /** How long a send may go on once the relay is closing. Cutting it off leaves its fate unknown. */
 const CLOSING_GRACE_MS = 5000;
+/** The fault that lost a message often meets its notice too. These tries span about two minutes. */
+const NOTICE_SPARES = 10;
 
 interface PostOptions {
   readonly bytes?: Uint8Array;
   readonly question?: string;
-  readonly isMinor?: boolean;
+  readonly isNotice?: boolean;
 }
 
 /** Puts a message at the end of the outbox. Throws, having stored nothing, if the channel cannot send it. */
@@ -24,7 +26,7 @@ export async function post(
   tx: Writer,
   chat: string,
   outbound: Outbound,
-  { bytes, question, isMinor = false }: PostOptions = {},
+  { bytes, question, isNotice = false }: PostOptions = {},
 ): Promise<void> {
   if (outbound.kind === "text" && outbound.markdown.length > MAX_TEXT_CHARS && question === undefined) {
     const caption = "This was too long for the chat.";
@@ -41,9 +43,9 @@ export async function post(
     const letter: Letter = {
       chat,
       part,
-      isMinor: isMinor || isEdit,
+      isMinor: isNotice || isEdit,
       // A question can be answered only once, and a lost one would hold up its job.
-      spares: isEdit || hasButtons ? 3 : 0,
+      spares: isNotice ? NOTICE_SPARES : isEdit || hasButtons ? 3 : 0,
       ...(hasBlob && { blob: key }),
       ...(hasButtons && { question }),
     };
@@ -89,7 +91,7 @@ async function record(context: Context, tx: Writer, key: string, delivery: Deliv
   const markdown = isUnknown
     ? "One of my last messages may not have reached you. If something is missing, send /resend."
     : `One of my messages could not be sent. ${literal(delivery.reason)} Send /resend to try again.`;
-  await post(context, tx, letter.chat, { kind: "text", markdown }, { isMinor: true });
+  await post(context, tx, letter.chat, { kind: "text", markdown }, { isNotice: true });
 }
 
 async function attempt(context: Context, key: string, closing: AbortSignal): Promise<Delivery | undefined> {
@@ -128,10 +130,14 @@ export function deliver(context: Context, signal: AbortSignal): Promise<void> {
       unrecorded = { key: next.key, delivery };
     }
     const { key, delivery } = unrecorded;
-    await context.write((tx) => record(context, tx, key, delivery));
+    const goesAgain = await context.write(async (tx) => {
+      await record(context, tx, key, delivery);
+      return (await tx.get("outbox", key)) !== undefined;
+    });
     unrecorded = undefined;
-    if (delivery.status !== "retry") return;
-    await pause(delivery.afterMs ?? 0, signal);
+    if (delivery.status === "retry") await pause(delivery.afterMs ?? 0, signal);
+    else if (delivery.status === "sent" || !goesAgain) return;
+    // Failing the step spaces the tries out, so that a short outage does not use up the spares.
     throw new TypecallError("not_sent", delivery.reason);
   });
 }

@@ -34,17 +34,19 @@ const ADVICE: Readonly<Record<number, string>> = {
 /** The only holder of the bot token. */
 export class Client {
   readonly #token: string;
+  readonly #secret: RegExp;
   readonly #root: string;
   readonly #isSecure: boolean;
 
   constructor(token: string, root: string) {
     this.#token = token;
+    // Markdown may put a backslash before a dash or an underscore, which parsing then takes away.
+    this.#secret = new RegExp(token.slice(token.indexOf(":") + 1).replace(/\W|_/g, "\\\\?\\$&"), "g");
     this.#root = root;
     this.#isSecure = root.startsWith("https:");
   }
 
-  readonly redact = (text: string): string =>
-    text.replaceAll(this.#token.slice(this.#token.indexOf(":") + 1), "[bot token]");
+  readonly redact = (text: string): string => text.replaceAll(this.#secret, "[bot token]");
 
   /**
    * Makes requests on connections of their own, and rejects with a {@link TelegramFault}. On a reused
