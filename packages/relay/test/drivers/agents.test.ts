@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readlinkSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PassThrough } from "node:stream";
 import { finished } from "node:stream/promises";
@@ -64,6 +64,18 @@ test.each(["claude", "acp"])(
     expect(agent.runs()).toHaveLength(2);
   },
 );
+
+test("a CLI that dies in its first command is not run again, whatever it says of sessions", async () => {
+  const lines = ['{"type":"thread.started","thread_id":"t1"}', '{"type":"item.started","item":{}}'];
+  const agent = fakeAgent("codex");
+  writeFileSync(
+    agent.options.command,
+    `#!/bin/sh\necho 1 >> "$HOME/runs"\necho '${lines.join("\n")}'\necho 'MCP: session not found' >&2\nexit 1\n`,
+  );
+  const chat = Object.assign(talkTo(agent.driver), { session: { version: 1, id: "t1" } });
+  await expect(chat.say("pay")).rejects.toMatchObject({ code: "agent_failed" });
+  expect(agent.runs()).toHaveLength(1);
+});
 
 test("a missing program and an option that does not fit are named", async () => {
   const missing = talkTo(fakeAgent("codex", { command: "/no/such/program" }).driver);

@@ -29,8 +29,8 @@ interface Outcome {
   readonly reply: string | undefined;
   /** Its errors, in its own words. */
   readonly said: string;
-  /** Whether the model did anything, after which the turn must not be run again. */
-  readonly hasWorked: boolean;
+  /** Whether it found its session or the model did anything, after which the turn must not be run again. */
+  readonly hasBegun: boolean;
 }
 
 function attempt(
@@ -45,7 +45,7 @@ function attempt(
     const { args, stdin, env } = await cli.invoke({ options, desk, prompt, session });
     turn.signal.throwIfAborted();
     const reply = new Reply();
-    const seen = { said: "", hasWorked: false, isDone: false, warnings: 0 };
+    const seen = { said: "", hasBegun: false, isDone: false, warnings: 0 };
     let saving: Promise<void> | undefined;
     const agent = launch({
       command: options.command ?? cli.command,
@@ -61,7 +61,7 @@ function attempt(
         }
         if (isBreak) reply.close();
         if (text !== undefined) reply.add(text);
-        if (isBreak || text !== undefined) seen.hasWorked = true;
+        if (isBreak || text !== undefined || (id !== undefined && id === session)) seen.hasBegun = true;
         if (error !== undefined) seen.said = `${seen.said}\n${error}`.slice(-MAX_SAID_CHARS);
         if (error !== undefined || isDone !== undefined) seen.isDone = isDone === true;
         if (warning !== undefined && seen.warnings++ < MAX_WARNINGS)
@@ -104,7 +104,7 @@ export function createCliDriver(options: CliDriverOptions): Driver {
     async run(turn) {
       const session = savedSessionId(turn);
       let outcome = await attempt(cli, options, turn, session);
-      const isUnstarted = session !== undefined && outcome.reply === undefined && !outcome.hasWorked;
+      const isUnstarted = session !== undefined && outcome.reply === undefined && !outcome.hasBegun;
       if (isUnstarted && LOST_SESSION.test(`${outcome.said}\n${outcome.exit.stderr}`))
         outcome = await attempt(cli, options, turn, undefined);
       if (outcome.reply === undefined) throw agentFailure(cli.title, options, outcome.exit, outcome.said);
