@@ -71,6 +71,18 @@ describe.each(PROVIDERS)("%s", (provider) => {
     await expect(ask()).rejects.toMatchObject({ code });
   });
 
+  test("is never sent half a surrogate pair", async () => {
+    const { ask, server } = await modelThatSays(provider, []);
+    const text = "😀 \ud83d \\\ude00 \\ud83d";
+    await ask([
+      message(text),
+      { type: "step", model: "other/m", parts: [{ kind: "call", name: "execute", input: {} }] },
+      { type: "result", text, isError: false, pictures: [] },
+    ]);
+
+    expect(server.requests[0].raw.split(JSON.stringify(text.toWellFormed()))).toHaveLength(3);
+  });
+
   test("names the address of a server that is down", async () => {
     const { ask, server } = await modelThatSays(provider, []);
     server.close();

@@ -103,6 +103,21 @@ test("a turn ends at the limit on steps, whatever nonsense the model sends", asy
   expect(model.requests[2].results[0]).toContain("execute");
 });
 
+test("a script that was cut off is not run, even if its JSON is whole, and the model is told why", async () => {
+  const input = JSON.stringify({ code: 'await tools.ledger.add({ entry: "half" })' });
+  const { agent, lines, model } = await stage(
+    ({ results }) => (results.length === 0 ? { call: "execute", input, isCut: true } : { text: results[0] }),
+    { provider: "openai-compatible" },
+  );
+
+  const { stdout, stderr } = await agent("-p", "go");
+
+  expect(lines("ledger.log")).toEqual([]);
+  expect(stdout).toContain("Not run: your answer was cut off");
+  expect(stderr).toContain("agent.maxOutputTokens");
+  expectValid(model.requests[1]);
+});
+
 test("a refused key is in no message and no record", async () => {
   const { agent, state, model } = await stage(() => refuse(401, `Incorrect key ${KEY}`), { mcpServers: {} });
 
@@ -141,8 +156,10 @@ test("AGENTS.md is bounded, and ignored if it leads out of the workspace", async
 });
 
 test("mistakes on the command line exit with 2 and say what to do", async () => {
-  const { agent, model } = await stage();
+  const { agent, model, write } = await stage();
+  write("host.json", { relay: { driver: "gemini", cli: { command: "./absent", effort: "high" } } });
   const cases = {
+    "host --config host.json": "no option for effort",
     "--contine": "Did you mean --continue?",
     "--resume": "--resume needs a value",
     "-p": "There is no message",

@@ -136,7 +136,8 @@ export class Turn {
       const { step, isCut } = await this.#ask();
       this.#partial = "";
       this.#options.onTurnEvent({ type: "usage", usage: step.usage });
-      if (callsOf(step).length > 0) await this.#conversation.append(step);
+      const calls = callsOf(step);
+      if (calls.length > 0) await this.#conversation.append(step, ...(isCut ? this.#refuseCut(calls) : []));
       else if (isCut)
         return this.#cutShort(
           [step],
@@ -145,6 +146,15 @@ export class Turn {
         );
       else return this.#end([step], { type: "end", status: "done", answer: textOf(step) });
     }
+  }
+
+  /** A server may close the JSON of a call that was cut off, and half a script must not run. */
+  #refuseCut(calls: readonly Call[]): Entry[] {
+    this.#notice(
+      "A script was cut off at the limit on output, which agent.maxOutputTokens sets, and was not run.",
+    );
+    const text = "Not run: your answer was cut off at the limit on output. Do the work in shorter scripts.";
+    return calls.map(() => ({ type: "result", text, isError: true, pictures: [] }));
   }
 
   #cutShort(last: readonly Entry[], text: string, why: string): Promise<End> {

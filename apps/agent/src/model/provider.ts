@@ -2,15 +2,24 @@ import { TypecallError } from "@typecall/core";
 import type { LanguageModel } from "ai";
 import type { ModelSettings } from "./settings.js";
 
+/**
+ * Providers refuse JSON that holds half a surrogate pair, so one script that cut an emoji in two would fail every
+ * later turn. `JSON.stringify` escapes only such halves.
+ */
+function wellFormed(json: string): string {
+  return json.replace(/\\(?:\\|ud[89a-f][\da-f]{2})/g, (found) => (found === "\\\\" ? found : "\ufffd"));
+}
+
 /** A redirect would carry the key to another host, and a web page would read as an empty answer. */
 const guardedFetch: typeof fetch = async (input, init) => {
-  const response = await fetch(input, { ...init, redirect: "manual" });
+  const mended = typeof init?.body === "string" && { body: wellFormed(init.body) };
+  const response = await fetch(input, { ...init, ...mended, redirect: "manual" });
   if (!response.ok || !/html|application\/json/.test(response.headers.get("content-type") ?? ""))
     return response;
   await response.body?.cancel();
   throw new TypecallError(
     "model_not_found",
-    "The server did not answer with a stream, as a model's API does. Check agent.baseUrl, which usually ends in /v1.",
+    "The server did not answer with a stream. Check agent.baseUrl, which usually ends in /v1, and that the server can stream.",
   );
 };
 
