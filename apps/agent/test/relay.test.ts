@@ -70,8 +70,17 @@ test("killing the relay at seeded random points loses no message and repeats no 
     lines("ledger.log").length;
   const sent = new Map();
   const isIdle = () => [...sent.keys()].every((name) => answers(name).length > 0);
+  // A kill just before a send leaves its fate unknown. The relay then offers /resend, and never resends by itself.
+  const isOffered = () => telegram.messages.some(({ text }) => text.includes("/resend"));
+  let resends = 0;
   async function attendUntil(isOver) {
+    let askAt = Date.now() + 15_000;
     for (const until = Date.now() + 90_000; !isOver() && Date.now() < until; await sleep(1)) {
+      if (Date.now() > askAt && isOffered()) {
+        askAt = Date.now() + 15_000;
+        resends++;
+        telegram.say("/resend");
+      }
       for (const question of questions()) {
         pressed.add(question.id);
         telegram.press(question, "Approve");
@@ -98,11 +107,13 @@ test("killing the relay at seeded random points loses no message and repeats no 
   const made = lines("ledger.log");
   expect(made).toEqual([...new Set(made)]);
   for (const [name, writes] of sent) {
-    expect(answers(name)).toHaveLength(1);
+    expect(answers(name).length).toBeGreaterThanOrEqual(1);
+    expect(answers(name).length).toBeLessThanOrEqual(1 + resends);
     const unknown = /booked; unknown: ([^.]*)\./.exec(answers(name)[0].text)[1].split(",");
     expect([...made, ...unknown]).toEqual(expect.arrayContaining(writes));
     const files = telegram.messages.filter(({ file }) => file?.name === `${name}-total.csv`);
-    expect(unknown.includes("file") ? [0, 1] : [1]).toContain(files.length);
+    expect(files.length).toBeGreaterThanOrEqual(unknown.includes("file") || isOffered() ? 0 : 1);
+    expect(files.length).toBeLessThanOrEqual(1 + resends);
   }
   expect(await json("runs")).toHaveLength(Math.min(50, sent.size));
   for (const request of model.requests) expectValid(request);

@@ -10,6 +10,6 @@ export function usageError(message: string): TypecallError {
 
 /** The exit code for what a command threw. */
 export function exitCodeOf(error: unknown): number {
-  const isUsage = TypecallError.is(error) && /^(?:usage|config_\w+|invalid_options?)$/.test(error.code);
+  const isUsage = TypecallError.is(error) && /^(?:usage|config_\w+|invalid_options)$/.test(error.code);
   return isUsage ? EXIT.usage : EXIT.failed;
 }

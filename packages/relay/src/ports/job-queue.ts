@@ -36,7 +36,10 @@ export type JobHandler = (attempt: Attempt) => Promise<void>;
 export interface JobQueue {
   /** Durable once it resolves. Does nothing for an id that is waiting, running, or ended in the last day. */
   enqueue(job: QueuedJob): Promise<void>;
-  /** Starts running jobs in this process, at most `concurrency` at once, until `close`. Call it once. */
+  /**
+   * Starts running jobs in this process until `close`. Call it once. A job starts only while fewer than
+   * `concurrency` are at work, and one that waits in {@link Attempt.until} is not.
+   */
   work(handler: JobHandler, options: { readonly concurrency: number }): void;
   /** Drops a waiting job, or aborts a running one, in any process. An unknown or ended id is ignored. */
   cancel(id: string): Promise<void>;

@@ -33,6 +33,10 @@ export class LocalAttempt implements Attempt {
     return this.#abortedFor;
   }
 
+  get isWaiting(): boolean {
+    return this.#waits.size > 0;
+  }
+
   async until<T>(check: () => Promise<T | undefined>): Promise<T> {
     const bell = new Bell();
     if (this.#waits.size === 0) {

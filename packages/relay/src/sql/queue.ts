@@ -16,6 +16,8 @@ export interface SqlQueueOptions extends SqlOptions {
   readonly log?: Log | undefined;
 }
 
+/** A waiting job may still hold a process, so only this many go without a slot. */
+const MAX_WAITING = 32;
 const TABLE = "typecall_relay_queue";
 const KEEP_ENDED_MS = 2 * 24 * 3_600_000;
 
@@ -119,6 +121,12 @@ class SqlJobQueue implements JobQueue {
     }
   }
 
+  /** A job that waits for a person gives up its slot, or a few open questions would stall every conversation. */
+  #slotsTaken(): number {
+    const waiting = [...this.#running.values()].filter(({ attempt }) => attempt.isWaiting).length;
+    return this.#running.size - Math.min(waiting, MAX_WAITING);
+  }
+
   /** Only the oldest unfinished job of a conversation can be claimed, which is what keeps the order. */
   async #claim(handler: JobHandler, concurrency: number): Promise<void> {
     const heads = await this.#store.query((db) =>
@@ -138,7 +146,7 @@ class SqlJobQueue implements JobQueue {
         .execute(),
     );
     for (const { id, conversation, attempts, owner, ...row } of heads) {
-      if (this.#running.size >= concurrency || this.#closing.signal.aborted) return;
+      if (this.#slotsTaken() >= concurrency || this.#closing.signal.aborted) return;
       const isHeld = Number(row.held_until) > Date.now() && (owner === null || !this.#owner.isDead(owner));
       if (isHeld || this.#running.has(id)) continue;
       const number = attempts + 1;

@@ -124,6 +124,18 @@ export function describeJobQueue(name: string, create: () => Promise<QueueBackEn
       await eventually(() => expect(seen).toEqual(["asks", "yes", "timeout"]));
     });
 
+    test("runs other conversations while a job waits", async () => {
+      const { open, seen, note } = await setUp();
+      const queue = await open(async (attempt) => {
+        await note(attempt);
+        if (attempt.job.id === "asking") await attempt.until(async () => undefined);
+      }, 1);
+      await queue.enqueue(job("asking", "first"));
+      await queue.enqueue(job("behind", "first"));
+      await queue.enqueue(job("elsewhere", "second"));
+      await eventually(() => expect(seen).toEqual(["asking#1", "elsewhere#1"]));
+    });
+
     test("cancels waiting and running jobs from elsewhere, and ignores unknown ids", async () => {
       const { open, seen, note } = await setUp();
       await open(async (attempt) => {

@@ -91,7 +91,7 @@ async function converse(turn: Turn, options: AcpDriverOptions, desk: Desk): Prom
 
 /**
  * Drives an agent that speaks version 1 of the Agent Client Protocol, with one process for each turn. Its
- * permission requests go to the owner. A turn fails as a CLI's does, or with `invalid_option`.
+ * permission requests go to the owner. A turn fails as a CLI's does, or with `invalid_options`.
  */
 export function createAcpDriver(options: AcpDriverOptions): Driver {
   return {

@@ -61,7 +61,7 @@ async function configure(
     );
     const refusal = (cause?: unknown): TypecallError =>
       new TypecallError(
-        "invalid_option",
+        "invalid_options",
         `The agent does not offer the ${name} ${JSON.stringify(value)}. Change or remove that option.`,
         { cause },
       );

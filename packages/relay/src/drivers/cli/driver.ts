@@ -83,19 +83,19 @@ function attempt(
 }
 
 /**
- * Drives a headless agent CLI, with one process for each turn. Throws `invalid_option` for an unknown CLI or an
+ * Drives a headless agent CLI, with one process for each turn. Throws `invalid_options` for an unknown CLI or an
  * option that it lacks. A turn rejects with `agent_not_started` or `agent_failed`, and is never recovered.
  */
 export function createCliDriver(options: CliDriverOptions): Driver {
   if (!Object.hasOwn(CLIS, options.cli))
     throw new TypecallError(
-      "invalid_option",
+      "invalid_options",
       `There is no driver for ${JSON.stringify(options.cli)}. Use one of ${Object.keys(CLIS).join(", ")}.`,
     );
   const cli = CLIS[options.cli];
   if (options.effort !== undefined && !cli.takesEffort)
     throw new TypecallError(
-      "invalid_option",
+      "invalid_options",
       `${cli.title} has no option for effort. Remove it, or choose another model.`,
     );
   return {

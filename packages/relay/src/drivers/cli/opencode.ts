@@ -9,7 +9,7 @@ function configOf({ env, servers }: Desk): string {
   const own = parseOrSkip(env.OPENCODE_CONFIG_CONTENT || "{}") as Json | undefined;
   if (own === undefined || !isJsonObject(own))
     throw new TypecallError(
-      "invalid_option",
+      "invalid_options",
       "OPENCODE_CONFIG_CONTENT must be a JSON object, without comments.",
     );
   const added = Object.entries(servers).map(([name, { command, args }]): [string, Json] => [

@@ -85,13 +85,13 @@ async function serve(site: Site): Promise<void> {
 
 /**
  * Does the jobs that {@link createHostDriver} puts in a shared folder, each at most once. Rejects with
- * `invalid_option` if the workspace is missing, or if the three folders are not apart as they must be.
+ * `invalid_options` if the workspace is missing, or if the three folders are not apart as they must be.
  */
 export async function startHost(options: HostOptions): Promise<Host> {
   const { driver, silenceMs = DEFAULT_SILENCE_MS, log } = options;
   const workspace = await realpath(options.workspace).catch((cause: unknown) => {
     throw new TypecallError(
-      "invalid_option",
+      "invalid_options",
       `The workspace ${options.workspace} does not exist. Create it.`,
       { cause },
     );
@@ -103,7 +103,7 @@ export async function startHost(options: HostOptions): Promise<Host> {
   // The relay could otherwise swap one of them for a link, or read the key.
   if (holds(workspace, folder) || holds(folder, workspace) || holds(folder, state) || holds(workspace, state))
     throw new TypecallError(
-      "invalid_option",
+      "invalid_options",
       "The shared folder, the workspace and the state folder must not lie inside one another. Move one.",
     );
   const seal = await loadSeal(state, driver.name);
