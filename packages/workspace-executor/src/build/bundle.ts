@@ -31,4 +31,4 @@ const notices = Array.from(packages, (folder) => {
   const name = folder.slice(folder.lastIndexOf("node_modules/") + "node_modules/".length);
   return `${name}\n\n${readFileSync(join(dist, folder, "LICENSE"), "utf8")}`;
 });
-writeFileSync(join(outdir, "LICENSES.txt"), notices.join("\n\n"));
+writeFileSync(join(outdir, "NOTICES.txt"), notices.join("\n\n"));
