@@ -106,7 +106,8 @@ test("a turn ends at the limit on steps, whatever nonsense the model sends", asy
 test("a script that was cut off is not run, even if its JSON is whole, and the model is told why", async () => {
   const input = JSON.stringify({ code: 'await tools.ledger.add({ entry: "half" })' });
   const { agent, lines, model } = await stage(
-    ({ results }) => (results.length === 0 ? { call: "execute", input, isCut: true } : { text: results[0] }),
+    ({ results }) =>
+      results.length === 0 ? { call: "execute", input, finish: "length" } : { text: results[0] },
     { provider: "openai-compatible" },
   );
 
@@ -116,6 +117,18 @@ test("a script that was cut off is not run, even if its JSON is whole, and the m
   expect(stdout).toContain("Not run: your answer was cut off");
   expect(stderr).toContain("agent.maxOutputTokens");
   expectValid(model.requests[1]);
+});
+
+test("an answer that a content filter stopped does not pass for a whole one", async () => {
+  const { agent } = await stage(() => ({ text: "Half", finish: "content_filter" }), {
+    provider: "openai-compatible",
+    mcpServers: {},
+  });
+
+  expect(await agent("-p", "go")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("content filter"),
+  });
 });
 
 test("a refused key is in no message and no record", async () => {

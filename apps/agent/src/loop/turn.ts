@@ -19,6 +19,14 @@ import { readGuide } from "./guide.js";
 import { SYSTEM_PROMPT } from "./prompts.js";
 import { type Attendant, isInterrupted, type Scripts } from "./scripts.js";
 
+const CUTS = {
+  length: {
+    cause: "at the limit on output, which agent.maxOutputTokens sets",
+    forModel: "at the limit on output. Do the work in shorter scripts.",
+  },
+  "content-filter": { cause: "by the provider's content filter", forModel: "by a content filter." },
+} as const;
+
 /** What turns are taken with. */
 export interface Agent {
   readonly model: Model;
@@ -133,27 +141,23 @@ export class Turn {
       if (result !== undefined) return { status: "paused", result };
       if (steps >= maxSteps)
         return this.#cutShort([], "", `Stopped after ${maxSteps} steps, the limit that agent.maxSteps sets.`);
-      const { step, isCut } = await this.#ask();
+      const { step, cutBy } = await this.#ask();
       this.#partial = "";
       this.#options.onTurnEvent({ type: "usage", usage: step.usage });
       const calls = callsOf(step);
-      if (calls.length > 0) await this.#conversation.append(step, ...(isCut ? this.#refuseCut(calls) : []));
-      else if (isCut)
-        return this.#cutShort(
-          [step],
-          textOf(step),
-          "The answer was cut off at the limit on output, which agent.maxOutputTokens sets.",
-        );
+      if (calls.length > 0)
+        await this.#conversation.append(step, ...(cutBy ? this.#refuseCut(calls, cutBy) : []));
+      else if (cutBy)
+        return this.#cutShort([step], textOf(step), `The answer was cut off ${CUTS[cutBy].cause}.`);
       else return this.#end([step], { type: "end", status: "done", answer: textOf(step) });
     }
   }
 
   /** A server may close the JSON of a call that was cut off, and half a script must not run. */
-  #refuseCut(calls: readonly Call[]): Entry[] {
-    this.#notice(
-      "A script was cut off at the limit on output, which agent.maxOutputTokens sets, and was not run.",
-    );
-    const text = "Not run: your answer was cut off at the limit on output. Do the work in shorter scripts.";
+  #refuseCut(calls: readonly Call[], cutBy: keyof typeof CUTS): Entry[] {
+    const { cause, forModel } = CUTS[cutBy];
+    this.#notice(`A script was cut off ${cause}, and was not run.`);
+    const text = `Not run: your answer was cut off ${forModel}`;
     return calls.map(() => ({ type: "result", text, isError: true, pictures: [] }));
   }
 

@@ -41,8 +41,8 @@ export interface ModelRequest {
 /** A model's whole answer. */
 export interface Answer {
   readonly step: Step & { readonly usage: Usage };
-  /** It reached the limit on output tokens. */
-  readonly isCut: boolean;
+  /** What ended it early: the limit on output tokens, or the provider's content filter. */
+  readonly cutBy: "length" | "content-filter" | undefined;
 }
 
 function toPart(content: ContentPart<ToolSet>): Part[] {
@@ -132,7 +132,7 @@ export class Model {
       const tokens = { input, cached: inputTokenDetails.cacheReadTokens ?? 0, output };
       return {
         step: { type: "step", model: id, parts: content.flatMap(toPart), usage: tokens },
-        isCut: reason === "length",
+        cutBy: reason === "length" || reason === "content-filter" ? reason : undefined,
       };
     } catch (error) {
       throw request.signal.aborted ? request.signal.reason : error;

@@ -114,6 +114,10 @@ test.skipIf(corpus === undefined)(
       (await call("search")).text,
     ];
 
+    console.info(
+      "o200k tokens of tools, instructions and catalog:",
+      parts.map((part) => countTokens(part)),
+    );
     expect(parts[1].length).toBeLessThanOrEqual(2048);
     // One of the 4,215 definitions repeats a name within its server.
     expect((await call("search", { query: "*", limit: 1 })).text).toContain("of 4214.");
