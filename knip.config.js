@@ -7,6 +7,7 @@ const workspace = {
   entry: [
     "test/**/fixtures/**/*.{js,mjs,cjs,ts}",
     "test/clients/{*.client,vitest.config}.ts",
+    "test/**/*.cluster.ts",
     "src/build/*.ts",
   ],
 };

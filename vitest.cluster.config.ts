@@ -1,0 +1,7 @@
+import { defineConfig } from "vitest/config";
+import usual from "./vitest.config.js";
+
+// These files do not end in .test.ts, so the ordinary test command needs neither PostgreSQL nor Temporal.
+export default defineConfig({
+  test: { ...usual.test, include: ["{packages,apps}/*/test/**/*.cluster.ts"] },
+});
