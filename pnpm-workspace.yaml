@@ -9,6 +9,9 @@ ignoredBuiltDependencies:
   - esbuild
   # Its script only prints a banner.
   - core-js
+  # The Temporal SDK brings these, and their scripts only check what was installed.
+  - "@swc/core"
+  - protobufjs
 
 overrides:
   # knip's default release of this needs Node 22.
