@@ -7,7 +7,6 @@ import type {
   RecordKey,
   Retention,
   RunHeader,
-  RunQuery,
   RunWriter,
   StoredRecord,
   StoredRun,
@@ -110,8 +109,8 @@ class MemoryJournal implements Journal {
     return [...(this.#runs.get(id)?.entries ?? [])];
   }
 
-  async list(principal: Principal, query: RunQuery & { readonly family?: string }): Promise<StoredRun[]> {
-    const { status, tool, family, before, limit = DEFAULT_LIST_LIMIT } = query;
+  async list(principal: Principal, query: Parameters<Journal["list"]>[1]): Promise<StoredRun[]> {
+    const { status, tool, family, session, before, limit = DEFAULT_LIST_LIMIT } = query;
     const text = query.text?.toLowerCase();
     const all = [...this.#runs.values()];
     const end =
@@ -129,6 +128,7 @@ class MemoryJournal implements Journal {
           principalKey(run.header.principal) === principalKey(principal) &&
           (status === undefined || run.status === status) &&
           (family === undefined || run.header.family === family) &&
+          (session === undefined || run.header.session?.key === session) &&
           (text === undefined || `${run.header.id}\n${run.header.source}`.toLowerCase().includes(text)) &&
           (tool === undefined || view(run).result?.calls.some((call) => call.tool.includes(tool))),
       )

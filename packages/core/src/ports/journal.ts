@@ -57,10 +57,19 @@ export interface CallDecision {
 
 /**
  * The address of a record. Records of the three session kinds share their session's key and its lifetime.
- * The kind `app` is for the application's own use, such as learned result shapes.
+ * The kind `app` is for the application's own use, such as learned result shapes. A `message` or a `ticket`
+ * passes between gateways, which remove it again.
  */
 export interface RecordKey {
-  readonly kind: "session" | "session-snapshot" | "session-state" | "script" | "script-state" | "app";
+  readonly kind:
+    | "session"
+    | "session-snapshot"
+    | "session-state"
+    | "script"
+    | "script-state"
+    | "app"
+    | "message"
+    | "ticket";
   readonly key: string;
 }
 
@@ -118,8 +127,11 @@ export interface Journal {
   read(run: string): Promise<StoredRun | undefined>;
   /** In the order in which they were committed. */
   entries(run: string): Promise<readonly JournalEntry[]>;
-  /** A principal's runs, newest first. `limit` defaults to 50. */
-  list(principal: Principal, query: RunQuery & { readonly family?: string }): Promise<readonly StoredRun[]>;
+  /** A principal's runs, newest first by the order of `create`. `session` is a key. `limit` defaults to 50. */
+  list(
+    principal: Principal,
+    query: RunQuery & { readonly family?: string; readonly session?: string },
+  ): Promise<readonly StoredRun[]>;
   /** Records decisions durably, without owning the run. The first decision on a call stands. */
   decide(run: string, decisions: readonly CallDecision[]): Promise<void>;
   decisions(run: string): Promise<readonly CallDecision[]>;

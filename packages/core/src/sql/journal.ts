@@ -11,7 +11,6 @@ import type {
   RecordKey,
   Retention,
   RunHeader,
-  RunQuery,
   RunWriter,
   StoredRecord,
   StoredRun,
@@ -143,8 +142,8 @@ class SqlJournal implements Journal {
     });
   }
 
-  async list(principal: Principal, query: RunQuery & { readonly family?: string }): Promise<StoredRun[]> {
-    const { status, family, tool, text, before, limit = DEFAULT_LIST_LIMIT } = query;
+  async list(principal: Principal, query: Parameters<Journal["list"]>[1]): Promise<StoredRun[]> {
+    const { status, family, session, tool, text, before, limit = DEFAULT_LIST_LIMIT } = query;
     await this.#retryReleases();
     const rows = await this.#store.query((db) => {
       let select = db
@@ -153,6 +152,7 @@ class SqlJournal implements Journal {
         .where("principal", "=", principalKey(principal));
       if (status !== undefined) select = select.where("status", "=", status);
       if (family !== undefined) select = select.where("family", "=", family);
+      if (session !== undefined) select = select.where("session", "=", session);
       if (tool !== undefined) select = select.where(containing("tools", tool));
       if (text !== undefined) select = select.where(containing("words", text.toLowerCase()));
       if (before !== undefined)
