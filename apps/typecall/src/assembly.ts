@@ -87,6 +87,7 @@ export function assemble(settings: Settings, host: Host, options: AssemblyOption
     journal,
     limits: settings.limits,
     policy: settings.policy,
+    telemetry: settings.config.telemetry,
     async search(query, { signal }) {
       const { hits } = await typecall.search(query, { signal });
       return hits.map((hit) => ({ ...hit }));

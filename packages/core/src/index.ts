@@ -92,6 +92,7 @@ export { type SignatureOptions, toolSignature } from "./schema/signature.js";
 export { inputType, resultType } from "./schema/tool-types.js";
 export type { Member as TypeMember, TypeNode } from "./schema/type-graph.js";
 export { type ArgumentProblem, validateArguments } from "./schema/validate-arguments.js";
+export type { TelemetryOptions } from "./telemetry/trace.js";
 export {
   type ArgumentsOf,
   defineTool,

@@ -19,6 +19,8 @@ export interface Config {
   readonly store?: string;
   /** How long finished runs, and unused sessions, are kept. */
   readonly retention?: { readonly days?: number; readonly sessionDays?: number };
+  /** What OpenTelemetry spans may hold. */
+  readonly telemetry?: { readonly content?: boolean };
   readonly workspace?: WorkspaceConfig;
   readonly agent?: AgentConfig;
   readonly relay?: RelayConfig;
@@ -78,6 +80,12 @@ const KEYS: Record<keyof Config, Shape> = {
   retention: record("How long the journal remembers.", {
     days: count("Days for which a finished run is kept.", DEFAULTS.days, 1, MAX_DAYS),
     sessionDays: count("Days for which an unused session is kept.", DEFAULTS.sessionDays, 1, MAX_DAYS),
+  }),
+  telemetry: record("What OpenTelemetry spans may hold.", {
+    content: {
+      type: "boolean",
+      description: "Adds scripts, arguments, results and error messages.",
+    },
   }),
   workspace: WORKSPACE_SCHEMA,
   agent: AGENT_SCHEMA,

@@ -7,6 +7,7 @@ import type { RunClock } from "../run/clock.js";
 import type { Ledger } from "../run/ledger.js";
 import type { Attendance, RunEvent } from "../run/options.js";
 import type { Recorder } from "../run/recorder.js";
+import type { RunTrace } from "../telemetry/trace.js";
 import type { Attempts } from "./attempts.js";
 
 /** An answer on its way to the journal and the script. */
@@ -22,6 +23,7 @@ export interface LiveRun {
   readonly recorder: Recorder;
   readonly attempts: Attempts;
   readonly clock: RunClock;
+  readonly trace: RunTrace | undefined;
   /** Aborts when the run has ended. */
   readonly signal: AbortSignal;
   /** Records an answer and gives it to the script. Under `reuse` it may first wait for its turn. */

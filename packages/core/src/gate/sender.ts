@@ -91,7 +91,7 @@ export class Sender {
 
   /** Never rejects. Gives nothing for a call that the end of the run cut off, since that is no answer. */
   async #fly(outgoing: Outgoing): Promise<Response | undefined> {
-    const { recorder, clock, signal } = this.#run;
+    const { recorder, clock, signal, trace } = this.#run;
     const { call, tool, source, args } = outgoing;
     const id = toolId(tool);
     recorder.add({ type: "sent", id: call.id, atMs: clock.now() });
@@ -104,7 +104,8 @@ export class Sender {
 
     let result: ToolResult;
     try {
-      result = await source.call(tool, args, this.#optionsFor(outgoing));
+      const send = (): Promise<ToolResult> => source.call(tool, args, this.#optionsFor(outgoing));
+      result = await (trace ? trace.within(call.id, send) : send());
     } catch (error) {
       const response = errorResponse(error, id, signal.aborted ? "unknown" : undefined);
       const isCutOff =

@@ -9,6 +9,7 @@ import type { Decision, RunHeader, RunQuery, RunWriter } from "../ports/journal.
 import type { ToolSource } from "../ports/tool-source.js";
 import { type SavedScript, type SavedScriptCheck, SavedScripts } from "../saved/saved-scripts.js";
 import { sessionKey, sessionScope } from "../session/session.js";
+import { isTraced, startTrace, type TelemetryOptions } from "../telemetry/trace.js";
 import { headOf } from "../text.js";
 import { BROWSE_WAIT_MS, Directory } from "../tools/directory.js";
 import { createFunctionSource } from "../tools/function-source.js";
@@ -48,6 +49,7 @@ class PrincipalRuntime implements Runtime {
   readonly limits: Limits;
   readonly #parts: RunParts;
   readonly #sources: readonly ToolSource[];
+  readonly #telemetry: TelemetryOptions;
   readonly #sessionLines = new Lines();
   readonly #driven = new Map<
     string,
@@ -67,6 +69,7 @@ class PrincipalRuntime implements Runtime {
     const authority = { principal, grants, policy };
     this.limits = resolveLimits(options.limits);
     this.#sources = [createFunctionSource(tools), ...sources];
+    this.#telemetry = options.telemetry ?? {};
     this.#parts = {
       compiler,
       executor,
@@ -132,12 +135,14 @@ class PrincipalRuntime implements Runtime {
           calls: [],
         } as const;
       }
+      const trace = isTraced() ? await startTrace(header, { ...this.#telemetry, resumed: false }) : undefined;
       return new Run(parts, {
         header: { ...header, source },
         writer,
         attendance: options,
         signal,
         turn,
+        trace,
       }).finish();
     }).finally(() => turn?.leave());
   }
@@ -284,7 +289,10 @@ class PrincipalRuntime implements Runtime {
       if (writer === undefined) return undefined;
       try {
         const entries = await parts.journal.entries(header.id);
-        return await new Run(parts, { header, writer, entries, attendance: options, signal }).finish();
+        const trace = isTraced()
+          ? await startTrace(header, { ...this.#telemetry, resumed: true })
+          : undefined;
+        return await new Run(parts, { header, writer, entries, attendance: options, signal, trace }).finish();
       } finally {
         await writer.release();
       }

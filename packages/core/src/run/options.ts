@@ -5,6 +5,7 @@ import type { Compiler } from "../ports/compiler.js";
 import type { Executor, Invocation, Principal } from "../ports/executor.js";
 import type { Decision, Journal } from "../ports/journal.js";
 import type { Elicit, Progress, ToolSource } from "../ports/tool-source.js";
+import type { TelemetryOptions } from "../telemetry/trace.js";
 import type { FunctionTool } from "../tools/define.js";
 import type { CallOutcome, WaitingCall } from "./result.js";
 
@@ -26,6 +27,8 @@ export interface RuntimeOptions {
   readonly grants?: readonly string[];
   /** Answers `search(query)` in scripts. Without it, that call fails. */
   readonly search?: (query: string, options: { readonly signal: AbortSignal }) => Promise<Json>;
+  /** Spans are emitted whenever the process has registered an OpenTelemetry SDK. */
+  readonly telemetry?: TelemetryOptions | undefined;
 }
 
 /** Calls that wait together for one decision. */

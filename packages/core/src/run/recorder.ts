@@ -1,6 +1,7 @@
 import type { JournalEntry } from "../journal/entry.js";
 import { isConflict } from "../journal/rules.js";
 import type { Commit, RecordChange, RunWriter } from "../ports/journal.js";
+import type { RunTrace } from "../telemetry/trace.js";
 import type { Ledger } from "./ledger.js";
 import type { RunResult } from "./result.js";
 
@@ -23,6 +24,7 @@ function withoutResult(entry: JournalEntry): JournalEntry {
 export class Recorder {
   readonly #writer: RunWriter;
   readonly #ledger: Ledger;
+  readonly #trace: RunTrace | undefined;
   readonly #broken = new AbortController();
   #pending: JournalEntry[] = [];
   #queue: Promise<unknown> = Promise.resolve();
@@ -31,7 +33,8 @@ export class Recorder {
   #confirmedAt = Date.now();
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(writer: RunWriter, ledger: Ledger) {
+  constructor(writer: RunWriter, ledger: Ledger, trace?: RunTrace) {
+    this.#trace = trace;
     this.#writer = writer;
     this.#ledger = ledger;
   }
@@ -48,6 +51,7 @@ export class Recorder {
 
   add(entry: JournalEntry): void {
     this.#ledger.add(withoutResult(entry));
+    this.#trace?.see(entry, this.#ledger);
     this.#pending.push(entry);
     this.#timer ??= setTimeout(() => this.flushSoon(), FLUSH_DELAY_MS);
   }

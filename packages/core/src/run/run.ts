@@ -6,6 +6,7 @@ import type { PreparedScript } from "../ports/compiler.js";
 import type { Executor } from "../ports/executor.js";
 import type { Journal, RecordChange, RunHeader, RunWriter } from "../ports/journal.js";
 import { Session } from "../session/session.js";
+import type { RunTrace } from "../telemetry/trace.js";
 import { type AdmissionParts, admit, assertUnchanged, openToolbox, type Toolbox } from "./admission.js";
 import { contractOf, namedTools } from "./build.js";
 import { outcomeOf, waitingCalls } from "./call-records.js";
@@ -40,6 +41,7 @@ export interface Claim {
   /** Aborts with the `aborted` error. */
   readonly signal: AbortSignal;
   readonly turn?: Turn | undefined;
+  readonly trace: RunTrace | undefined;
 }
 
 /** The part of a result that its ledger does not hold, and what else changes with it. */
@@ -64,13 +66,19 @@ export class Run {
     this.#claim = claim;
     this.#executor = claim.attendance.executor ?? parts.executor;
     this.#ledger = new Ledger(claim.entries);
-    this.#recorder = new Recorder(claim.writer, this.#ledger);
+    this.#recorder = new Recorder(claim.writer, this.#ledger, claim.trace);
     this.#evidence = new Evidence(claim.header.limits.maxImages);
     this.#isUntouched = this.#ledger.start !== undefined;
   }
 
   /** Never rejects. */
   async finish(): Promise<RunResult> {
+    const result = await this.#conclude();
+    this.#claim.trace?.end(result, this.#ledger);
+    return result;
+  }
+
+  async #conclude(): Promise<RunResult> {
     const outcome = await this.#proceed().catch((error: unknown): Outcome => {
       return { status: "failed", error: hostFailure(this.#claim.signal.aborted ? aborted() : error) };
     });
@@ -117,7 +125,7 @@ export class Run {
 
   async #proceed(): Promise<Outcome> {
     const { journal, history, authority, compiler } = this.#parts;
-    const { header, signal, turn } = this.#claim;
+    const { header, signal, turn, trace } = this.#claim;
     const recorded = this.#ledger.start;
     if (recorded !== undefined && (!recorded.replays || this.#executor.replays === false)) {
       this.#isUntouched = recorded.replays;
@@ -165,7 +173,8 @@ export class Run {
       maxScriptBytes: limits.maxScriptBytes,
       signal,
     };
-    const { diagnostics, admitted } = await admit(source, this.#parts, options);
+    const judge = (): ReturnType<typeof admit> => admit(source, this.#parts, options);
+    const { diagnostics, admitted } = await (trace ? trace.check(judge) : judge());
     if (admitted === undefined) return { status: "rejected", diagnostics };
     const { script, view, scope } = admitted;
     const build = {
@@ -229,7 +238,7 @@ export class Run {
     snapshot: Uint8Array | undefined,
   ): Promise<Ending> {
     const { journal, history, authority, search, stateLines } = this.#parts;
-    const { header, attendance, signal, entries } = this.#claim;
+    const { header, attendance, signal, entries, trace } = this.#claim;
     const { view, savedCode, attempts } = stage;
     const decisions = entries === undefined ? [] : await journal.decisions(header.id);
     signal.throwIfAborted();
@@ -239,6 +248,7 @@ export class Run {
       attendance,
       journal,
       attempts,
+      trace,
       ledger: this.#ledger,
       recorder: this.#recorder,
       evidence: this.#evidence,
