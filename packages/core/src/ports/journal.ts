@@ -18,6 +18,8 @@ export interface RunHeader {
   /** The id of the first attempt among the runs that `reuse` links; without `reuse`, its own. */
   readonly family: string;
   readonly reuse?: string;
+  /** The `origin` of the runtime that began it. */
+  readonly origin?: string;
   /** `key` is that of the session's records. */
   readonly session?: { readonly name: string; readonly key: string };
 }

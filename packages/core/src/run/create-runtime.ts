@@ -49,6 +49,7 @@ class PrincipalRuntime implements Runtime {
   readonly limits: Limits;
   readonly #parts: RunParts;
   readonly #sources: readonly ToolSource[];
+  readonly #origin: string | undefined;
   readonly #telemetry: TelemetryOptions;
   readonly #sessionLines = new Lines();
   readonly #driven = new Map<
@@ -69,6 +70,7 @@ class PrincipalRuntime implements Runtime {
     const authority = { principal, grants, policy };
     this.limits = resolveLimits(options.limits);
     this.#sources = [createFunctionSource(tools), ...sources];
+    this.#origin = options.origin;
     this.#telemetry = options.telemetry ?? {};
     this.#parts = {
       compiler,
@@ -122,6 +124,7 @@ class PrincipalRuntime implements Runtime {
           family,
           ...(reuse !== undefined && { reuse }),
           ...(session && { session }),
+          ...(this.#origin !== undefined && { origin: this.#origin }),
         };
         writer = await parts.journal.create(header);
       } catch (error) {

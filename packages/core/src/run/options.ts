@@ -25,6 +25,8 @@ export interface RuntimeOptions {
   readonly principal?: Principal;
   /** Globs over `server.name` for the tools that the principal may use at all. Defaults to `["*"]`. */
   readonly grants?: readonly string[];
+  /** Names the set-up that the tools come from, such as a config file. Each run keeps it, for those who share a journal. */
+  readonly origin?: string | undefined;
   /** Answers `search(query)` in scripts. Without it, that call fails. */
   readonly search?: (query: string, options: { readonly signal: AbortSignal }) => Promise<Json>;
   /** Spans are emitted whenever the process has registered an OpenTelemetry SDK. */
