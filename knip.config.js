@@ -22,7 +22,8 @@ export default {
       entry: [
         "scripts/*.mjs",
         "bench/*.mjs",
-        "bench/{cases,contenders}/*.mjs",
+        "bench/cases/*.mjs",
+        "bench/harness/case-process.mjs",
         "bench/restore.mjs",
         "examples/**",
       ],

@@ -1,30 +1,16 @@
-// Runs every case in cases/ on every engine in contenders/. See README.md.
-import { readdirSync, writeFileSync } from "node:fs";
+// Measures the cases in cases/ and judges their targets. See README.md.
+import { fork, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
-import { measure } from "./measure.mjs";
+import { printCase } from "./harness/print.mjs";
 
-/** @import { Case, Contender } from "./types.mjs" */
-
-const PAUSES_MS = { "with pauses": 25, "back to back": 0 };
-const WARMUP = 30;
-
-/**
- * @template T
- * @param {string} folder
- * @returns {Promise<[name: string, value: T][]>}
- */
-function load(folder) {
-  const url = new URL(`${folder}/`, import.meta.url);
-  const files = readdirSync(url).filter((file) => file.endsWith(".mjs"));
-  return Promise.all(
-    files.sort().map(async (file) => [file.slice(0, -4), (await import(new URL(file, url).href)).default]),
-  );
-}
+/** @import { CaseResult, Report } from "./harness/types.mjs" */
 
 /** @type {(message: string) => never} */
 function refuse(message) {
-  console.error(`${message}\nUsage: pnpm bench [CASE...] [--rounds N] [--json FILE]`);
+  console.error(`${message}\nUsage: pnpm bench [CASE...] [--node FILE] [--rounds N] [--json FILE]`);
   process.exit(2);
 }
 
@@ -32,60 +18,74 @@ function readArguments() {
   try {
     return parseArgs({
       allowPositionals: true,
-      options: { rounds: { type: "string", default: "200" }, json: { type: "string" } },
+      options: { node: { type: "string" }, rounds: { type: "string" }, json: { type: "string" } },
     });
   } catch (error) {
     return refuse(error instanceof Error ? error.message : String(error));
   }
 }
 
-const { values, positionals } = readArguments();
-const rounds = Number(values.rounds);
-if (!Number.isInteger(rounds) || rounds < 1) refuse("--rounds takes a whole number from 1.");
+/** The names of the cases, in the order of the report. */
+async function listCases() {
+  const folder = new URL("cases/", import.meta.url);
+  const files = readdirSync(folder).filter((file) => file.endsWith(".mjs"));
+  const cases = await Promise.all(
+    files.map(async (file) => ({
+      name: file.slice(0, -".mjs".length),
+      order: Number((await import(new URL(file, folder).href)).default.order),
+    })),
+  );
+  return cases.sort((a, b) => a.order - b.order).map(({ name }) => name);
+}
 
-/** @type {[string, Case][]} */
-const cases = await load("cases");
-const names = cases.map(([name]) => name);
+const { values, positionals } = readArguments();
+if (values.rounds !== undefined && !/^[1-9]\d*$/.test(values.rounds))
+  refuse("--rounds takes a whole number from 1.");
+const names = await listCases();
 const unknown = positionals.find((name) => !names.includes(name));
 if (unknown !== undefined) refuse(`There is no case "${unknown}". The cases are: ${names.join(", ")}.`);
 
-/** @type {[string, Contender][]} */
-const contenders = await load("contenders");
-const machine = {
-  node: process.version,
-  cpu: cpus()[0]?.model,
-  cores: availableParallelism(),
-  load: loadavg()[0],
+const node = values.node ?? process.execPath;
+const version = spawnSync(node, ["--version"], { encoding: "utf8" }).stdout?.trim() ?? "";
+if (!/^v\d+\./.test(version)) refuse(`--node takes the path of a Node binary, which ${node} is not.`);
+
+/** @type {Report} */
+const report = {
+  version: 2,
+  machine: {
+    node: version,
+    cpu: cpus()[0]?.model ?? "",
+    cores: availableParallelism(),
+    load: loadavg()[0] ?? 0,
+  },
+  peers: JSON.parse(readFileSync(new URL("peers/package.json", import.meta.url), "utf8")).dependencies,
+  cases: [],
 };
-console.log(
-  `Node ${machine.node}, ${machine.cores} cores of ${machine.cpu}, load ${machine.load?.toFixed(2)}`,
-);
+const { cores, cpu, load } = report.machine;
+console.log(`Node ${version}, ${cores} cores of ${cpu}, load ${load.toFixed(2)}`);
+if (Number.parseInt(version.slice(1), 10) < 22)
+  console.log("TanStack needs Node 22 or 24, so targets that involve it cannot be judged. Add --node FILE.");
 
-const results = [];
-for (const [name, benchCase] of cases) {
-  if (positionals.length > 0 && !positionals.includes(name)) continue;
-  for (const [pace, pauseMs] of Object.entries(PAUSES_MS)) {
-    const timings = await measure(benchCase, contenders, { rounds, warmup: WARMUP, pauseMs });
-    const targets = benchCase.targets.map((target) => {
-      const ratio = Number(timings[target.contender]?.medianMs) / Number(timings[target.versus]?.medianMs);
-      return { ...target, ratio, met: ratio <= target.atMost };
-    });
-    results.push({ case: name, pauseMs, timings, targets });
-
-    console.log(`\n${benchCase.title}, ${pace}, ${rounds} rounds`);
-    for (const [contender, { medianMs, p95Ms }] of Object.entries(timings)) {
-      const [median, p95] = [medianMs, p95Ms].map((ms) => `${ms.toFixed(2).padStart(8)} ms`);
-      console.log(`  ${contender.padEnd(20)} median ${median}   p95 ${p95}`);
-    }
-    for (const { contender, versus, ratio, atMost, met } of targets) {
-      console.log(
-        `  ${contender} / ${versus} = ${ratio.toFixed(2)} (at most ${atMost}: ${met ? "met" : "missed"})`,
-      );
-    }
+for (const name of names.filter((each) => positionals.length === 0 || positionals.includes(each))) {
+  const child = fork(new URL("harness/case-process.mjs", import.meta.url), [name, values.rounds ?? ""], {
+    execPath: node,
+    // isolated-vm, under TanStack, needs the first, and `run` would set off the warning.
+    execArgv: ["--no-node-snapshot", "--disable-warning=ExperimentalWarning"],
+  });
+  child.once("message", (message) => {
+    const result = /** @type {CaseResult} */ (message);
+    report.cases.push(result);
+    console.log(`\n${printCase(result)}`);
+  });
+  const [code] = await once(child, "close");
+  if (code !== 0) {
+    console.error(`\nThe case ${name} failed.`);
+    process.exitCode = 1;
   }
 }
 
-if (values.json !== undefined) {
-  const report = { version: 1, machine, rounds, warmup: WARMUP, results };
-  writeFileSync(values.json, `${JSON.stringify(report, null, 2)}\n`);
-}
+const verdicts = report.cases.flatMap(({ targets }) => targets.map(({ verdict }) => verdict));
+console.log(
+  `\nTargets met: ${verdicts.filter((verdict) => verdict === "met").length} of ${verdicts.length}.`,
+);
+if (values.json !== undefined) writeFileSync(values.json, `${JSON.stringify(report, null, 2)}\n`);

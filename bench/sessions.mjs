@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openTypecall } from "../apps/typecall/dist/index.js";
 import { defineTool } from "../packages/core/dist/index.js";
-import { summarize } from "./measure.mjs";
+import { summarize } from "./harness/measure.mjs";
 
 const LENGTHS = [50, 500];
 const ROUNDS = 15;

@@ -1,29 +1,13 @@
-const number = { type: "number" };
+import { CHECKED, field, PEERS, UNCHECKED } from "../contenders/field.mjs";
+import { sums } from "../workloads/sums.mjs";
 
-/** @type {import("../types.mjs").Case} */
+/** @type {import("../harness/types.mjs").Case} */
 export default {
-  title: "Ten calls in sequence",
-  tools: [
-    {
-      server: "math",
-      name: "add",
-      inputSchema: { type: "object", properties: { a: number, b: number }, required: ["a", "b"] },
-      outputSchema: { type: "object", properties: { sum: number }, required: ["sum"] },
-      handler(args) {
-        const { a, b } = /** @type {{ a: number, b: number }} */ (args);
-        return { sum: a + b };
-      },
-    },
+  title: "10 calls in sequence",
+  order: 20,
+  ...field(sums(10)),
+  targets: [
+    { of: CHECKED, versus: PEERS, atMost: 1 },
+    { of: UNCHECKED, versus: PEERS, atMost: 0.5 },
   ],
-  calls: 10,
-  script: (seed) => ({
-    source: `let total = ${seed};
-for (let step = 1; step <= 10; step++) {
-  const { sum } = await tools.math.add({ a: total, b: step });
-  total = sum;
-}
-return { total };`,
-    expected: { total: seed + 55 },
-  }),
-  targets: [{ contender: "typecall", versus: "run", atMost: 0.5 }],
 };

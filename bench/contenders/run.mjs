@@ -3,9 +3,9 @@ import { importPeer } from "../peers/import.mjs";
 /**
  * The npm package `run`, with its defaults. It checks no types and validates no arguments.
  *
- * @type {import("../types.mjs").Contender}
+ * @type {import("../harness/types.mjs").Contender}
  */
-export default async (tools) => {
+export const run = async (tools) => {
   const { createRunner } = await importPeer("run");
   const runner = createRunner();
   // It has no nested groups of host functions, so each server is a global of its own.
