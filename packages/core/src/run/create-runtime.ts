@@ -15,9 +15,9 @@ import { BROWSE_WAIT_MS, Directory } from "../tools/directory.js";
 import { createFunctionSource } from "../tools/function-source.js";
 import type { Tool } from "../tools/tool.js";
 import { admit, openToolbox } from "./admission.js";
-import { aborted, hostFailure } from "./failure.js";
+import { aborted, HANDED_OVER, hostFailure } from "./failure.js";
 import { createRunId, History, isRunId, type RunDetails, type RunSummary } from "./history.js";
-import type { ResumeOptions, RunOptions, RuntimeOptions } from "./options.js";
+import type { Attendance, ResumeOptions, RunOptions, RuntimeOptions } from "./options.js";
 import type { CheckResult, RunResult, WaitingCall } from "./result.js";
 import { Run, type RunParts } from "./run.js";
 import type { Runtime, ToolPool } from "./runtime.js";
@@ -52,6 +52,7 @@ class PrincipalRuntime implements Runtime {
   readonly #origin: string | undefined;
   readonly #telemetry: TelemetryOptions;
   readonly #sessionLines = new Lines();
+  readonly #creationLines = new Lines();
   readonly #driven = new Map<
     string,
     { readonly result: Promise<RunResult | undefined>; readonly stop: () => void }
@@ -104,8 +105,10 @@ class PrincipalRuntime implements Runtime {
     if (this.#driven.has(id)) throw idTaken(id);
     // The place in line is taken before anything is awaited, so that scripts run in the order of these calls.
     const turn = session && this.#sessionLines.join(session.key);
+    // Other processes learn that order from the journal, so the runs must be created in it too.
+    const creation = session && this.#creationLines.join(session.key);
 
-    return this.#drive(id, options.signal, async (signal) => {
+    return this.#drive(id, options, async (signal) => {
       let header: RunHeader;
       let writer: RunWriter;
       try {
@@ -126,6 +129,7 @@ class PrincipalRuntime implements Runtime {
           ...(session && { session }),
           ...(this.#origin !== undefined && { origin: this.#origin }),
         };
+        if (creation) await creation.ready;
         writer = await parts.journal.create(header);
       } catch (error) {
         if (isConflict(error)) throw error;
@@ -137,6 +141,8 @@ class PrincipalRuntime implements Runtime {
           error: hostFailure(error),
           calls: [],
         } as const;
+      } finally {
+        creation?.leave();
       }
       const trace = isTraced() ? await startTrace(header, { ...this.#telemetry, resumed: false }) : undefined;
       return new Run(parts, {
@@ -186,7 +192,8 @@ class PrincipalRuntime implements Runtime {
       const leftMs = (options.waitMs ?? stored.header.limits.timeoutMs) - (performance.now() - startedAt);
       const driven = this.#driven.get(run);
       if (driven !== undefined || stored.owned) {
-        if (leftMs <= 0 || options.signal?.aborted) return history.resultOf(stored);
+        if (leftMs <= 0 || options.signal?.aborted || options.handOver?.aborted)
+          return history.resultOf(stored);
         if (driven === undefined) await pause(Math.min(POLL_MS, leftMs), options.signal);
         else if (await settlesWithin(driven.result, leftMs, options.signal)) {
           const result = await driven.result;
@@ -287,7 +294,7 @@ class PrincipalRuntime implements Runtime {
   /** Gives nothing if another process claimed the run first. */
   #continue(header: RunHeader, options: ResumeOptions): Promise<RunResult | undefined> {
     const parts = this.#open();
-    return this.#drive(header.id, options.signal, async (signal) => {
+    return this.#drive(header.id, options, async (signal) => {
       const writer = await parts.journal.claim(header.id);
       if (writer === undefined) return undefined;
       try {
@@ -305,16 +312,16 @@ class PrincipalRuntime implements Runtime {
   /** Keeps track of `work`, so that `resume` can wait for it and `cancel` and `close` can stop it. */
   #drive<T extends RunResult | undefined>(
     id: string,
-    signal: AbortSignal | undefined,
+    { signal, handOver }: Attendance,
     work: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
     const controller = new AbortController();
     const stop = (): void => controller.abort(aborted());
     // One signal may stop any number of runs, and Node takes more than ten listeners for a leak.
-    if (signal !== undefined) setMaxListeners(0, signal);
-    const stopListening = onAbort(signal, stop);
+    for (const each of [signal, handOver]) if (each !== undefined) setMaxListeners(0, each);
+    const listeners = [onAbort(signal, stop), onAbort(handOver, () => controller.abort(HANDED_OVER))];
     const result = work(controller.signal).finally(() => {
-      stopListening();
+      for (const stopListening of listeners) stopListening();
       this.#driven.delete(id);
     });
     // The failure goes to the caller that started the work, not to those that wait beside it.

@@ -7,7 +7,7 @@ import type { Completion, Execution, ExecutionListener, Executor, Job, Request }
 import { calledTool, outcomeOf } from "./call-records.js";
 import { RunClock } from "./clock.js";
 import type { Evidence } from "./evidence.js";
-import { aborted } from "./failure.js";
+import { aborted, HANDED_OVER } from "./failure.js";
 import { FirstOrder } from "./first-order.js";
 import { type Exchange, isCall } from "./ledger.js";
 import type { RunEvent } from "./options.js";
@@ -92,7 +92,7 @@ export class Drive {
       );
     });
     const listeners = [
-      onAbort(stop, () => this.#cutOff(aborted())),
+      onAbort(stop, () => (stop.reason === HANDED_OVER ? this.#halt(HANDED_OVER) : this.#cutOff(aborted()))),
       onAbort(recorder.broken, () => this.#halt(recorder.broken.reason)),
     ];
 

@@ -28,6 +28,9 @@ export function aborted(): TypecallError {
   return new TypecallError("aborted", "The run was stopped by its caller.");
 }
 
+/** Why a run stops that is not to end: its process is leaving it to another. */
+export const HANDED_OVER: TypecallError = new TypecallError("handed_over", "The run was left to be resumed.");
+
 /** What is known about a run whose script failed. */
 export interface Scene {
   readonly source: string;

@@ -68,6 +68,11 @@ export type RunEvent = { readonly run: string } & (
 export interface Attendance {
   /** Ends the run and its calls, with the error `aborted`. */
   readonly signal?: AbortSignal | undefined;
+  /**
+   * Stops the run without ending it. Its calls in flight get 10 s (reads 1 s) to be answered, and it is then
+   * given up as `interrupted`, for any process to resume.
+   */
+  readonly handOver?: AbortSignal | undefined;
   /** What it throws is ignored. */
   readonly onEvent?: ((event: RunEvent) => void) | undefined;
   /** Without it, a call that needs approval pauses the run. */

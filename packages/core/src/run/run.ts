@@ -13,7 +13,7 @@ import { outcomeOf, waitingCalls } from "./call-records.js";
 import { Drive, type Ending } from "./drive.js";
 import { earlierAttempts } from "./earlier-attempts.js";
 import { Evidence } from "./evidence.js";
-import { aborted, hostFailure, scriptFailure } from "./failure.js";
+import { HANDED_OVER, hostFailure, scriptFailure } from "./failure.js";
 import { type History, resultFrom } from "./history.js";
 import { jobOf, newWorld } from "./job.js";
 import { Ledger } from "./ledger.js";
@@ -38,7 +38,7 @@ export interface Claim {
   /** What the journal has of it, if it is being resumed. */
   readonly entries?: readonly JournalEntry[];
   readonly attendance: Attendance;
-  /** Aborts with the `aborted` error. */
+  /** Aborts with the `aborted` error, or with {@link HANDED_OVER}. */
   readonly signal: AbortSignal;
   readonly turn?: Turn | undefined;
   readonly trace: RunTrace | undefined;
@@ -80,8 +80,11 @@ export class Run {
 
   async #conclude(): Promise<RunResult> {
     const outcome = await this.#proceed().catch((error: unknown): Outcome => {
-      return { status: "failed", error: hostFailure(this.#claim.signal.aborted ? aborted() : error) };
+      const { signal } = this.#claim;
+      return { status: "failed", error: hostFailure(signal.aborted ? signal.reason : error) };
     });
+    if (this.#claim.signal.reason === HANDED_OVER && outcome.error?.code === HANDED_OVER.code)
+      return this.#leave();
     this.#remindOfReuse(outcome);
     const result = this.#resultOf(outcome);
     try {
@@ -100,6 +103,13 @@ export class Run {
         this.#evidence.note(`This result could not be journalled. ${messageOf(error)}`);
       return this.#resultOf(outcome);
     }
+  }
+
+  async #leave(): Promise<RunResult> {
+    // What cannot be stored is lost as in a crash, and the journal still holds a prefix to resume from.
+    if (!this.#isUntouched) await this.#recorder.flush(true).catch(() => {});
+    await this.#recorder.abandon();
+    return { ...resultFrom(this.#claim.header.id, "running", this.#ledger, "stopped"), interrupted: true };
   }
 
   /** A reply that lists no finished call reads as if nothing had happened, and invites a retry without `reuse`. */

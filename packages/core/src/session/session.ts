@@ -57,6 +57,16 @@ export interface Entrant {
   readonly turn: Turn | undefined;
 }
 
+/** Whether a script that was sent earlier, through another process, still waits for the session. */
+async function isBehindOthers(key: string, { header, journal }: Entrant): Promise<boolean> {
+  const earlier = await journal.list(header.principal, {
+    session: key,
+    status: "running",
+    before: header.id,
+  });
+  return earlier.some(({ owned }) => owned);
+}
+
 /** A session, held by one run. */
 export class Session {
   /** The last run that succeeded in it. */
@@ -87,8 +97,12 @@ export class Session {
       const record = recordOf(stored?.value);
       if (record.active === header.id) return new Session(session, record, entrant);
       const holder = record.active === null ? undefined : await history.find(record.active);
+      const isFree = holder === undefined || !isUnfinished(holder.status);
 
-      if (holder === undefined || !isUnfinished(holder.status)) {
+      if (isFree && (await isBehindOthers(key, entrant))) {
+        if (performance.now() >= until) break;
+        await pause(POLL_MS, signal);
+      } else if (isFree) {
         const value = { ...record, active: header.id };
         if (await recorder.change({ kind: "session", key, value, expect: stored?.version ?? 0 }))
           return new Session(session, record, entrant);
