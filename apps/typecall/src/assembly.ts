@@ -47,9 +47,9 @@ function shapeStore(journal: Journal): ShapeStore {
   };
 }
 
-function storedJournal({ store, retention }: Settings, host: Host): Journal {
+function storedJournal({ store, storeLimits, retention }: Settings, host: Host): Journal {
   const journal = lazyJournal(async () =>
-    (await import("./store/open.js")).openStore({ home: host.home, store, retention }),
+    (await import("./store/open.js")).openStore({ home: host.home, store, storeLimits, retention }),
   );
   return {
     ...journal,

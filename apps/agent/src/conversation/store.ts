@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { TypecallError } from "@typecall/core";
-import { type Migration, Store } from "@typecall/core/sql";
+import { type Migration, Store, storedKey, storedText } from "@typecall/core/sql";
 import { type ColumnType, type Kysely, sql } from "kysely";
 import { type Database, gist } from "typecall/app";
 import type { Entry } from "./entry.js";
@@ -66,16 +66,20 @@ export class Conversations {
   }
 
   /** Creates or migrates the tables. */
-  static async open({ db, dialect, name }: Database): Promise<Conversations> {
+  static async open({ db, ...options }: Database): Promise<Conversations> {
     // The migration below is what gives the database these tables.
-    const store = new Store(db as Kysely<Tables>, dialect, name);
+    const store = new Store(db as Kysely<Tables>, options);
     await store.migrate("agent", MIGRATIONS);
     return new Conversations(store);
   }
 
   /** The most recently used first. */
   async list(query: { id?: string; place?: string; limit: number }): Promise<ConversationSummary[]> {
-    const { limit, ...match } = query;
+    const { id, place, limit } = query;
+    const match = {
+      ...(id !== undefined && { id: storedKey(id) }),
+      ...(place !== undefined && { place: storedText(place) }),
+    };
     const rows = await this.#store.query((db) =>
       db
         .selectFrom("typecall_conversations")
@@ -96,12 +100,13 @@ export class Conversations {
   /** An unknown id gives an empty conversation, which will belong to `place`. */
   async load(id: string, place: string): Promise<Conversation> {
     const store = this.#store;
+    const key = storedKey(id);
     const rows = await store.query((db) =>
       db
         .selectFrom("typecall_conversation_entries")
         .innerJoin("typecall_conversations", "id", "conversation")
         .select(["seq", "entry"])
-        .where("conversation", "=", id)
+        .where("conversation", "=", key)
         .whereRef("seq", ">=", "view_start")
         .orderBy("seq")
         .execute(),
@@ -118,11 +123,11 @@ export class Conversations {
         all.findLastIndex(({ type }) => type === "summary"),
       );
       const title = gist(added.find((entry) => entry.type === "message")?.text ?? "", TITLE_CHARS);
-      const head = { updated_at: Date.now(), length: length + added.length, view_start: start + hidden };
+      const head = { updated_at: store.now(), length: length + added.length, view_start: start + hidden };
       await store.transaction(true, async (db) => {
         const advanced = await db
           .insertInto("typecall_conversations")
-          .values({ id, place, title, ...head })
+          .values({ id: key, place: storedText(place), title: storedText(title), ...head })
           .onConflict((conflict) =>
             conflict.column("id").doUpdateSet(head).where("typecall_conversations.length", "=", length),
           )
@@ -138,7 +143,7 @@ export class Conversations {
           .insertInto("typecall_conversation_entries")
           .values(
             added.map((entry, index) => ({
-              conversation: id,
+              conversation: key,
               seq: length + index,
               entry: store.seal(entry),
             })),

@@ -36,8 +36,8 @@ export interface App {
 export async function openApp(source?: Config | string, options: AppOptions = {}): Promise<App> {
   const host = resolveHost(options);
   const settings = await loadSettings(source, host);
-  const { config, file, folder, store, retention } = settings;
-  const where = { home: host.home, store, retention };
+  const { config, file, folder, store, storeLimits, retention } = settings;
+  const where = { home: host.home, store, storeLimits, retention };
   const database = openDatabase(where);
   const journal = await openStore(where, database);
   try {

@@ -20,6 +20,7 @@ import {
   parseJson,
   TypecallError,
 } from "@typecall/core";
+import { expandStore, isPostgresUrl, type StoreLimits } from "../store/location.js";
 import { CONFIG_NAME, configHost, type Host, resolvePath } from "./host.js";
 import { afterRecovery } from "./recovery.js";
 import { CONFIG_SCHEMA, type Config, DEFAULTS } from "./schema.js";
@@ -37,7 +38,9 @@ export interface Settings {
   readonly policy: Policy;
   readonly limits: Partial<Limits>;
   readonly catalog: { readonly tokens: number };
+  /** A path, or a URL that may hold a password: show only what `describeStore` makes of it. */
   readonly store: string | undefined;
+  readonly storeLimits: StoreLimits;
   readonly retention: { readonly days: number; readonly sessionDays: number };
   readonly warnings: readonly string[];
 }
@@ -53,7 +56,17 @@ interface Document {
 
 const OWN_NAME = /^typecall\.jsonc?$/i;
 /** `$schema`, `mcpServers` and `agent` are not among them, since clients have keys of those names. */
-const OWN_KEYS = ["imports", "policy", "limits", "catalog", "store", "retention", "workspace", "relay"];
+const OWN_KEYS = [
+  "imports",
+  "policy",
+  "limits",
+  "catalog",
+  "store",
+  "storeLimits",
+  "retention",
+  "workspace",
+  "relay",
+];
 
 function invalid({ file, text }: Document, { path, message }: Fault): TypecallError {
   const where = file === undefined ? "The config" : `${file}:${positionOf(text ?? "", path)}`;
@@ -132,14 +145,13 @@ function throws(work: () => unknown): boolean {
   }
 }
 
-function storePath(document: Document, store: string, folder: string, host: Host): string {
+function locateStore(document: Document, store: string, folder: string, host: Host): string {
   try {
-    const path = expandVariables(store, configHost(host, folder));
-    if (path !== "" && !/^[a-z][a-z\d+]+:\/\//i.test(path)) return resolvePath(path, folder, host.userHome);
+    const location = expandStore(store, (text) => expandVariables(text, configHost(host, folder)));
+    return isPostgresUrl(location) ? location : resolvePath(location, folder, host.userHome);
   } catch (error) {
     throw invalid(document, { path: ["store"], message: `store: ${messageOf(error)}` });
   }
-  throw invalid(document, { path: ["store"], message: "store must be the path of an SQLite file." });
 }
 
 async function settle(document: Document, host: Host): Promise<Settings> {
@@ -168,7 +180,8 @@ async function settle(document: Document, host: Host): Promise<Settings> {
     policy: config.policy ?? {},
     limits: config.limits ?? {},
     catalog: { tokens: config.catalog?.tokens ?? DEFAULTS.tokens },
-    store: config.store === undefined ? undefined : storePath(document, config.store, folder, host),
+    store: config.store === undefined ? undefined : locateStore(document, config.store, folder, host),
+    storeLimits: config.storeLimits ?? {},
     retention: { days: DEFAULTS.days, sessionDays: DEFAULTS.sessionDays, ...config.retention },
     warnings: [...(document.warnings ?? []), ...servers.warnings],
   };

@@ -1,5 +1,6 @@
 import { CLIENT_NAMES, SERVER_ENTRY_SCHEMA } from "@typecall/catalog";
 import { DEFAULT_LIMITS, type JsonObject, type Limits, type Policy } from "@typecall/core";
+import type { StoreLimits } from "../store/location.js";
 import { AGENT_SCHEMA, type AgentConfig } from "./agent-schema.js";
 import { RELAY_SCHEMA, type RelayConfig } from "./relay-schema.js";
 import { count, record, type Shape } from "./shape.js";
@@ -15,8 +16,9 @@ export interface Config {
   readonly policy?: Policy;
   readonly limits?: Partial<Limits>;
   readonly catalog?: { readonly tokens?: number };
-  /** The path of the journal's SQLite file. */
+  /** The path of an SQLite file, or a PostgreSQL URL. */
   readonly store?: string;
+  readonly storeLimits?: StoreLimits;
   /** How long finished runs, and unused sessions, are kept. */
   readonly retention?: { readonly days?: number; readonly sessionDays?: number };
   /** What OpenTelemetry spans may hold. */
@@ -75,8 +77,14 @@ const KEYS: Record<keyof Config, Shape> = {
   store: {
     type: "string",
     minLength: 1,
-    description: "The path of the journal's SQLite file. Defaults to one in Typecall's home folder.",
+    description:
+      "The path of an SQLite file, or a PostgreSQL URL. Defaults to a file in Typecall's home folder.",
   },
+  storeLimits: record("How long processes wait for each other and for the store.", {
+    leaseMs: count("How long a silent process keeps its runs and jobs.", 30_000, 1000, 3_600_000),
+    outageMs: count("How long work waits for a PostgreSQL server that has gone away.", 60_000, 0, 3_600_000),
+    connections: count("The most connections to PostgreSQL from one process.", 10, 2, 1000),
+  }),
   retention: record("How long the journal remembers.", {
     days: count("Days for which a finished run is kept.", DEFAULTS.days, 1, MAX_DAYS),
     sessionDays: count("Days for which an unused session is kept.", DEFAULTS.sessionDays, 1, MAX_DAYS),

@@ -27,15 +27,18 @@ function exists(pid: number): boolean {
   }
 }
 
-/** This process as the owner of runs. It knows another to be dead only if the two share their process ids. */
-export function processOwner(): Owner {
-  const place = encodeURIComponent(
-    [
-      hostname(),
-      attempt(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8")),
-      attempt(() => readlinkSync("/proc/self/ns/pid")),
-    ].join(),
-  );
+/**
+ * This process as the owner of runs. It knows another to be dead only if the two share their process ids. For a
+ * store that is used `acrossMachines`, a host name is no proof of that, and only Linux gives a better one.
+ */
+export function processOwner({ acrossMachines = false }: { readonly acrossMachines?: boolean } = {}): Owner {
+  const boot = attempt(() => readFileSync("/proc/sys/kernel/random/boot_id", "utf8"));
+  const namespace = attempt(() => readlinkSync("/proc/self/ns/pid"));
+  // A /proc that was mounted for another namespace describes other processes.
+  const isProven =
+    boot !== "" && namespace !== "" && attempt(() => readlinkSync("/proc/self")) === String(process.pid);
+  const place =
+    isProven || !acrossMachines ? encodeURIComponent([hostname(), boot, namespace].join()) : randomUUID();
   return {
     id: [place, process.pid, startOf(process.pid), randomUUID()].join(" "),
     isDead(id) {

@@ -96,7 +96,8 @@ export class Sender {
     const id = toolId(tool);
     recorder.add({ type: "sent", id: call.id, atMs: clock.now() });
     try {
-      if (mayWrite(tool) || !recorder.isTrusted) await recorder.flush(mayWrite(tool));
+      if (mayWrite(tool)) await recorder.flush(true);
+      if (!recorder.isTrusted) await recorder.confirm(signal);
       signal.throwIfAborted();
     } catch (cause) {
       return errorResponse(new TypecallError("not_sent", "The run ended before it was sent.", { cause }), id);

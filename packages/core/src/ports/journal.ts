@@ -108,6 +108,11 @@ export interface RunWriter {
    * result, so that a late answer can be recorded.
    */
   commit(commit: Commit): Promise<void>;
+  /**
+   * Whether its lease is so fresh that nobody else can have claimed the run. It asks no store, and a commit makes
+   * it true again. A journal whose holds never lapse leaves it out.
+   */
+  isHeld?(): boolean;
   /** Gives the run up with the status it had when it was claimed. It never rejects and may be called twice. */
   release(): Promise<void>;
 }

@@ -1,4 +1,5 @@
 import type { JournalEntry } from "../journal/entry.js";
+import { elapsedMs, moment } from "../journal/moment.js";
 import { isConflict } from "../journal/rules.js";
 import type { Commit, RecordChange, RunWriter } from "../ports/journal.js";
 import type { RunTrace } from "../telemetry/trace.js";
@@ -7,7 +8,7 @@ import type { RunResult } from "./result.js";
 
 /** How long an entry that no write depends on may stay in memory. */
 const FLUSH_DELAY_MS = 50;
-/** A process that has not reached its journal for this long may have been frozen, and lost its run. */
+/** Calls ask the journal at least this often, in case the run was taken while its lease still held. */
 const TRUST_MS = 1000;
 
 /** A live run never reads its own results back, so its ledger need not keep them. */
@@ -30,7 +31,7 @@ export class Recorder {
   #queue: Promise<unknown> = Promise.resolve();
   #unsynced = false;
   #wrote = false;
-  #confirmedAt = Date.now();
+  #confirmedAt = moment();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(writer: RunWriter, ledger: Ledger, trace?: RunTrace) {
@@ -46,7 +47,21 @@ export class Recorder {
 
   /** Whether the journal has lately confirmed that this process still owns the run. */
   get isTrusted(): boolean {
-    return Date.now() - this.#confirmedAt < TRUST_MS;
+    return !this.broken.aborted && elapsedMs(this.#confirmedAt) < TRUST_MS && this.#isHeld;
+  }
+
+  /**
+   * Resolves at a moment when this process surely owns the run, and rejects if it has lost it. One commit may
+   * not do: the process can be frozen between the commit and its answer.
+   */
+  async confirm(signal: AbortSignal): Promise<void> {
+    if (this.isTrusted) return;
+    do {
+      signal.throwIfAborted();
+      await this.#inTurn(async () => {
+        if (!this.isTrusted) await this.#commit({ entries: this.#take(), sync: false });
+      });
+    } while (!this.#isHeld);
   }
 
   add(entry: JournalEntry): void {
@@ -100,6 +115,10 @@ export class Recorder {
     await this.#writer.release();
   }
 
+  get #isHeld(): boolean {
+    return this.#writer.isHeld?.() ?? true;
+  }
+
   #take(): JournalEntry[] {
     clearTimeout(this.#timer);
     this.#timer = undefined;
@@ -117,7 +136,7 @@ export class Recorder {
   }
 
   async #commit(commit: Commit): Promise<void> {
-    const startedAt = Date.now();
+    const startedAt = moment();
     try {
       await this.#writer.commit(commit);
     } catch (error) {

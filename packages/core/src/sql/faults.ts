@@ -9,10 +9,23 @@ export function damaged(store: string, detail: string, cause?: unknown): Typecal
   );
 }
 
+/** A lost connection, a server that is stopping, starting, full or no longer the primary, and lost races. */
+const PASSING =
+  /^(0800[0-7]|57P0[1235]|25P0[34]|25006|53300|55P03|40001|40P01|E(CONN[A-Z]+|PIPE|TIMEDOUT|(HOST|NET)UNREACH|AI_AGAIN|NOTFOUND))$/;
+
+function codeOf(cause: unknown): string {
+  return cause instanceof Error && "code" in cause ? String(cause.code) : "";
+}
+
+/** Whether trying again may get past this error of PostgreSQL's. */
+export function mayPass(cause: unknown): boolean {
+  return PASSING.test(codeOf(cause));
+}
+
 /** A database driver's error as one that says what to do. SQLite's result codes and PostgreSQL's states decide. */
 export function storeFault(store: string, cause: unknown): TypecallError {
   if (TypecallError.is(cause)) return cause;
-  const code = cause instanceof Error && "code" in cause ? String(cause.code) : "";
+  const code = codeOf(cause);
   const is = (...prefixes: string[]): boolean => prefixes.some((prefix) => code.startsWith(prefix));
   const detail = messageOf(cause) || code;
   const fault = (name: string, message: string): TypecallError =>
@@ -29,10 +42,30 @@ export function storeFault(store: string, cause: unknown): TypecallError {
       "store_unavailable",
       `cannot be read or written (${detail}). Its disk may be full or failing.`,
     );
-  if (is("SQLITE_BUSY", "SQLITE_LOCKED"))
+  if (is("SQLITE_BUSY", "SQLITE_LOCKED", "55P03"))
     return fault(
       "store_busy",
       "has been locked by another process for too long. End that process or try again.",
+    );
+  if (is("28"))
+    return fault(
+      "store_unavailable",
+      `refused the login (${detail}). Check the user and password in its URL.`,
+    );
+  if (is("3D000"))
+    return fault(
+      "store_unavailable",
+      "does not exist. Create that database, as with `createdb`, or name another.",
+    );
+  if (is("42501", "3F000"))
+    return fault(
+      "store_unavailable",
+      `cannot be used (${detail}). Make its user the owner of the database, or of a schema on its search path.`,
+    );
+  if (is("08"))
+    return fault(
+      "store_unavailable",
+      `cannot be reached (${detail}). Check that PostgreSQL is running, and the host and port in its URL.`,
     );
   return fault("store_unavailable", `cannot be used (${detail}). Check that it can be reached and written.`);
 }

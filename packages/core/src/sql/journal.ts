@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { type Kysely, type Selectable, sql } from "kysely";
+import { type Kysely, type RawBuilder, type Selectable, sql } from "kysely";
 import type { JournalEntry } from "../journal/entry.js";
+import { elapsedMs, type Moment, moment } from "../journal/moment.js";
 import { DEFAULT_LIST_LIMIT, idTaken, isUnfinished, principalKey, takenOver } from "../journal/rules.js";
 import type { Principal } from "../ports/executor.js";
 import type {
@@ -16,6 +17,7 @@ import type {
   StoredRun,
 } from "../ports/journal.js";
 import type { RunResult } from "../run/result.js";
+import { storedKey, storedText } from "./keys.js";
 import { Leases, type Owner } from "./leases.js";
 import { prune } from "./prune.js";
 import { changeRecord } from "./records.js";
@@ -31,21 +33,17 @@ export interface SqlJournalOptions {
   /** Without it, a dead process's runs can be taken over only when their leases have run out. */
   readonly owner?: Owner;
   /** How long a silent process keeps its runs. Defaults to 30,000. */
-  readonly leaseMs?: number;
+  readonly leaseMs?: number | undefined;
+  /**
+   * How long work waits for a PostgreSQL server that has gone away. Defaults to 60,000. The driver must give a lost
+   * connection a `code`, either the system's or a state of class 08.
+   */
+  readonly outageMs?: number | undefined;
   /** Called last by `close`, for a caller that hands the database over. */
   readonly onClose?: () => Promise<void>;
 }
 
 const VIEWED = ["id", "status", "owner", "lease_until", "header", "result"] as const;
-
-/** PostgreSQL's text cannot hold NUL. */
-function searchable(text: string): string {
-  return text.replaceAll("\0", " ");
-}
-
-function containing(column: "tools" | "words", part: string): ReturnType<typeof sql<boolean>> {
-  return sql<boolean>`${sql.ref(column)} like ${`%${searchable(part).replace(/[%_!]/g, "!$&")}%`} escape '!'`;
-}
 
 class SqlJournal implements Journal {
   readonly #store: Store<Tables>;
@@ -55,9 +53,9 @@ class SqlJournal implements Journal {
   readonly #unreleased: (() => Promise<void>)[] = [];
   #closing: Promise<void> | undefined;
 
-  constructor(store: Store<Tables>, { owner, leaseMs = 30_000, onClose }: SqlJournalOptions) {
+  constructor(store: Store<Tables>, { owner, onClose }: SqlJournalOptions) {
     this.#store = store;
-    this.#leases = new Leases(store, owner ?? { id: randomUUID(), isDead: () => false }, leaseMs);
+    this.#leases = new Leases(store, owner ?? { id: randomUUID(), isDead: () => false });
     this.#onClose = onClose;
   }
 
@@ -66,8 +64,8 @@ class SqlJournal implements Journal {
     const row = {
       id,
       family,
-      principal: principalKey(header.principal),
-      session: header.session?.key ?? null,
+      principal: storedKey(principalKey(header.principal)),
+      session: header.session ? storedKey(header.session.key) : null,
       status: "running",
       owner: this.#leases.owner.id,
       lease_until: this.#leases.expiry(),
@@ -75,10 +73,11 @@ class SqlJournal implements Journal {
       batches: 0,
       changed_at: Date.now(),
       tools: "",
-      words: searchable(`${id}\n${source}`.toLowerCase()),
+      words: storedText(`${id}\n${source}`.toLowerCase()),
       header: this.#store.seal(header),
     } as const;
-    const inserted = await this.#store.query((db) =>
+    const startedAt = moment();
+    const inserted = await this.#store.change((db) =>
       db
         .insertInto("typecall_runs")
         .values(row)
@@ -86,16 +85,17 @@ class SqlJournal implements Journal {
         .executeTakeFirst(),
     );
     if (!inserted.numInsertedOrUpdatedRows) throw idTaken(id);
-    return this.#writer(id, row);
+    return this.#writer(id, row, startedAt);
   }
 
   async claim(run: string): Promise<RunWriter | undefined> {
     await this.#retryReleases();
-    return this.#store.query(async (db) => {
+    const startedAt = moment();
+    const claimed = await this.#store.change(async (db) => {
       const row = await db
         .selectFrom("typecall_runs")
-        .select(["status", "owner", "lease_until", "claims", "batches"])
-        .where("id", "=", run)
+        .select(["status", "owner", "lease_until", "claims", "batches", this.#store.now().as("now")])
+        .where("id", "=", storedKey(run))
         .executeTakeFirst();
       if (row === undefined || !isUnfinished(row.status) || this.#leases.isOwned(row)) return undefined;
       const claims = row.claims + 1;
@@ -106,15 +106,21 @@ class SqlJournal implements Journal {
         .where("claims", "=", row.claims)
         .where("batches", "=", row.batches)
         .where("status", "=", row.status)
+        .where("lease_until", "=", row.lease_until)
         .executeTakeFirst();
-      return numUpdatedRows ? this.#writer(run, { ...row, claims }) : undefined;
+      return numUpdatedRows ? { ...row, claims } : undefined;
     });
+    return claimed && this.#writer(run, claimed, startedAt);
   }
 
   async read(run: string): Promise<StoredRun | undefined> {
     await this.#retryReleases();
     const row = await this.#store.query((db) =>
-      db.selectFrom("typecall_runs").select(VIEWED).where("id", "=", run).executeTakeFirst(),
+      db
+        .selectFrom("typecall_runs")
+        .select([...VIEWED, this.#store.now().as("now")])
+        .where("id", "=", storedKey(run))
+        .executeTakeFirst(),
     );
     return row && this.#view(row);
   }
@@ -122,18 +128,17 @@ class SqlJournal implements Journal {
   async entries(run: string): Promise<JournalEntry[]> {
     return this.#store.query(async (db) => {
       // The count comes first: a live run may add batches between the two reads, but never loses one.
-      const counted = await db
-        .selectFrom("typecall_runs")
-        .select("batches")
-        .where("id", "=", run)
-        .executeTakeFirst();
+      const count = db.selectFrom("typecall_runs").select("batches").where("id", "=", storedKey(run));
+      const counted = await count.executeTakeFirst();
       const rows = await db
         .selectFrom("typecall_entries")
         .select(["batch", "entries"])
-        .where("run", "=", run)
+        .where("run", "=", storedKey(run))
         .orderBy("batch")
         .execute();
       if (rows.length < (counted?.batches ?? 0) || rows.some(({ batch }, index) => batch !== index)) {
+        const wasPruned = (await count.executeTakeFirst()) === undefined;
+        if (wasPruned) return [];
         throw this.#store.damaged(`entries of run ${run} are missing`);
       }
       return rows.flatMap(({ entries }) =>
@@ -148,18 +153,18 @@ class SqlJournal implements Journal {
     const rows = await this.#store.query((db) => {
       let select = db
         .selectFrom("typecall_runs")
-        .select(VIEWED)
-        .where("principal", "=", principalKey(principal));
+        .select([...VIEWED, this.#store.now().as("now")])
+        .where("principal", "=", storedKey(principalKey(principal)));
       if (status !== undefined) select = select.where("status", "=", status);
-      if (family !== undefined) select = select.where("family", "=", family);
-      if (session !== undefined) select = select.where("session", "=", session);
-      if (tool !== undefined) select = select.where(containing("tools", tool));
-      if (text !== undefined) select = select.where(containing("words", text.toLowerCase()));
+      if (family !== undefined) select = select.where("family", "=", storedKey(family));
+      if (session !== undefined) select = select.where("session", "=", storedKey(session));
+      if (tool !== undefined) select = select.where(this.#containing("tools", tool));
+      if (text !== undefined) select = select.where(this.#containing("words", text.toLowerCase()));
       if (before !== undefined)
         select = select.where(
           "seq",
           "<",
-          db.selectFrom("typecall_runs").select("seq").where("id", "=", before),
+          db.selectFrom("typecall_runs").select("seq").where("id", "=", storedKey(before)),
         );
       return select.orderBy("seq", "desc").limit(limit).execute();
     });
@@ -184,7 +189,7 @@ class SqlJournal implements Journal {
       db
         .selectFrom("typecall_decisions")
         .select(["call", "decision"])
-        .where("run", "=", run)
+        .where("run", "=", storedKey(run))
         .orderBy("call")
         .execute(),
     );
@@ -200,7 +205,7 @@ class SqlJournal implements Journal {
         .selectFrom("typecall_records")
         .select(["version", "value", "bytes"])
         .where("kind", "=", kind)
-        .where("key", "=", key)
+        .where("key", "=", storedKey(key))
         .executeTakeFirst(),
     );
     return (
@@ -216,13 +221,13 @@ class SqlJournal implements Journal {
     const rows = await this.#store.query((db) =>
       db
         .selectFrom("typecall_records")
-        .select(["key", "version", "value"])
+        .select(["key", "exact_key", "version", "value"])
         .where("kind", "=", kind)
         .execute(),
     );
     return new Map(
-      rows.map(({ key, version, value }) => [
-        key,
+      rows.map(({ key, exact_key, version, value }) => [
+        exact_key === null ? key : this.#store.unseal<string>(exact_key, `the name of a ${kind}`),
         { version, value: this.#store.unseal(value, `the ${kind} ${key}`) },
       ]),
     );
@@ -233,8 +238,8 @@ class SqlJournal implements Journal {
   }
 
   async deleteRecord({ kind, key }: RecordKey): Promise<void> {
-    await this.#store.query((db) =>
-      db.deleteFrom("typecall_records").where("kind", "=", kind).where("key", "=", key).execute(),
+    await this.#store.change((db) =>
+      db.deleteFrom("typecall_records").where("kind", "=", kind).where("key", "=", storedKey(key)).execute(),
     );
   }
 
@@ -251,7 +256,15 @@ class SqlJournal implements Journal {
     for (const release of this.#unreleased.splice(0)) await release();
   }
 
-  #view(row: Pick<Selectable<Tables["typecall_runs"]>, (typeof VIEWED)[number]>): StoredRun {
+  /** Unlike `like`, this has no wildcards and heeds case in both dialects. */
+  #containing(column: "tools" | "words", part: string): RawBuilder<boolean> {
+    const find = sql.raw(this.#store.dialect === "postgres" ? "strpos" : "instr");
+    return sql<boolean>`${find}(${sql.ref(column)}, ${storedText(part)}) > 0`;
+  }
+
+  #view(
+    row: Pick<Selectable<Tables["typecall_runs"]>, (typeof VIEWED)[number]> & { now: number },
+  ): StoredRun {
     const { id, status, result } = row;
     return {
       header: this.#store.unseal(row.header, `run ${id}`),
@@ -267,16 +280,18 @@ class SqlJournal implements Journal {
   #writer(
     run: string,
     { claims, batches, status }: { claims: number; batches: number; status: RunResult["status"] },
+    claimedAt: Moment,
   ): RunWriter {
     const [store, leases] = [this.#store, this.#leases];
     let batch = batches;
+    let renewedAt = claimedAt;
     leases.hold(run, claims);
 
     const write = async (db: Kysely<Tables>, { entries, records = [], result }: Commit): Promise<void> => {
       const ending = result && {
         status: result.status,
         result: store.seal(result),
-        tools: searchable([...new Set(result.calls.map(({ tool }) => tool))].join("\n")),
+        tools: storedText([...new Set(result.calls.map(({ tool }) => tool))].join("\n")),
         owner: null,
       };
       const { numUpdatedRows } = await db
@@ -310,14 +325,18 @@ class SqlJournal implements Journal {
     };
 
     return {
+      // Half the lease is left for the call to get on its way, and for clocks that run at different speeds.
+      isHeld: () => elapsedMs(renewedAt) < store.leaseMs / 2,
       async commit(commit) {
+        const startedAt = moment();
         await store.transaction(commit.sync, (db) => write(db, commit));
         batch++;
+        renewedAt = startedAt;
         if (commit.result) leases.drop(run, claims);
       },
       async release() {
         if (!leases.drop(run, claims)) return;
-        leaseEnd = leases.expiry();
+        leaseEnd = Date.now() + store.leaseMs;
         await release();
       },
     };
@@ -334,11 +353,10 @@ export async function createSqlJournal<Database>(
   options: SqlJournalOptions,
 ): Promise<Journal> {
   // The journal's tables are its own, whatever else the caller's type describes.
-  const store = new Store(
-    db as unknown as Kysely<Tables>,
-    options.dialect,
-    options.name ?? `in ${options.dialect}`,
-  );
+  const store = new Store(db as unknown as Kysely<Tables>, {
+    ...options,
+    name: options.name ?? `in ${options.dialect}`,
+  });
   await store.migrate("journal", MIGRATIONS);
   return new SqlJournal(store, options);
 }

@@ -1,4 +1,4 @@
-import type { Selectable } from "kysely";
+import type { RawBuilder, Selectable } from "kysely";
 import type { Store } from "./store.js";
 import type { Tables } from "./tables.js";
 
@@ -14,32 +14,31 @@ export interface Owner {
 export class Leases {
   readonly owner: Owner;
   readonly #store: Store<Tables>;
-  readonly #leaseMs: number;
   /** The claim by which each run is held. */
   readonly #held = new Map<string, number>();
   #timer: NodeJS.Timeout | undefined;
+  #renewing: Promise<void> | undefined;
 
-  constructor(store: Store<Tables>, owner: Owner, leaseMs: number) {
+  constructor(store: Store<Tables>, owner: Owner) {
     this.#store = store;
     this.owner = owner;
-    this.#leaseMs = leaseMs;
   }
 
   /** When a lease taken or renewed now ends. */
-  expiry(): number {
-    return Date.now() + this.#leaseMs;
+  expiry(): RawBuilder<number> {
+    return this.#store.now(this.#store.leaseMs);
   }
 
-  isOwned({
-    owner,
-    lease_until,
-  }: Pick<Selectable<Tables["typecall_runs"]>, "owner" | "lease_until">): boolean {
-    return owner !== null && Number(lease_until) > Date.now() && !this.owner.isDead(owner);
+  /** `now` is the store's time when the row was read. */
+  isOwned(
+    row: Pick<Selectable<Tables["typecall_runs"]>, "owner" | "lease_until"> & { now: number },
+  ): boolean {
+    return row.owner !== null && Number(row.lease_until) > Number(row.now) && !this.owner.isDead(row.owner);
   }
 
   hold(run: string, claim: number): void {
     this.#held.set(run, claim);
-    if (this.#timer === undefined) this.#timer = setInterval(() => this.#renew(), this.#leaseMs / 6).unref();
+    this.#timer ??= setInterval(() => this.#renew(), this.#store.leaseMs / 6).unref();
   }
 
   /** Stops renewing a lease, and gives whether it was held by that claim. */
@@ -50,20 +49,24 @@ export class Leases {
   /** Gives up every lease. */
   async close(): Promise<void> {
     clearInterval(this.#timer);
+    // On another connection, it could land after the end.
+    await this.#renewing;
     const ending = this.#extendTo(0);
     this.#held.clear();
     await ending;
   }
 
   #renew(): void {
-    void this.#extendTo(this.expiry());
+    this.#renewing ??= this.#extendTo(this.expiry()).then(() => {
+      this.#renewing = undefined;
+    });
   }
 
-  async #extendTo(until: number): Promise<void> {
+  async #extendTo(until: RawBuilder<number> | number): Promise<void> {
     const runs = [...this.#held.keys()];
     if (runs.length === 0) return;
     try {
-      await this.#store.query((db) =>
+      await this.#store.poll((db) =>
         db
           .updateTable("typecall_runs")
           .set({ lease_until: until })

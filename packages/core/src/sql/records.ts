@@ -1,6 +1,7 @@
 import { type Kysely, sql } from "kysely";
 import { recordConflict } from "../journal/rules.js";
 import type { RecordChange } from "../ports/journal.js";
+import { storedKey } from "./keys.js";
 import type { Store } from "./store.js";
 import type { Tables } from "./tables.js";
 
@@ -10,7 +11,8 @@ export async function changeRecord(
   db: Kysely<Tables>,
   change: RecordChange,
 ): Promise<void> {
-  const { kind, key, expect } = change;
+  const { kind, expect } = change;
+  const key = storedKey(change.key);
   const content = { value: store.seal(change.value), bytes: change.bytes ?? null, changed_at: Date.now() };
   const version = sql<number>`typecall_records.version + 1`;
 
@@ -18,7 +20,13 @@ export async function changeRecord(
     expect === undefined || expect === 0
       ? db
           .insertInto("typecall_records")
-          .values({ kind, key, version: 1, ...content })
+          .values({
+            kind,
+            key,
+            exact_key: key === change.key ? null : store.seal(change.key),
+            version: 1,
+            ...content,
+          })
           .onConflict((conflict) =>
             expect === 0
               ? conflict.doNothing()

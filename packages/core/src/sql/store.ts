@@ -1,7 +1,9 @@
 import { crc32 } from "node:zlib";
-import { type Kysely, sql } from "kysely";
+import { type Kysely, type RawBuilder, sql } from "kysely";
 import { TypecallError } from "../errors.js";
 import { damaged, storeFault } from "./faults.js";
+import { Outage } from "./outage.js";
+import { createReceipts, SERVER_NOW, Transactions } from "./postgres.js";
 
 /** The database behind a Kysely instance. */
 export type SqlDialect = "sqlite" | "postgres";
@@ -9,8 +11,22 @@ export type SqlDialect = "sqlite" | "postgres";
 /** One step from a format's version to the next. A released step never changes. */
 export type Migration = (db: Kysely<unknown>, dialect: SqlDialect) => Promise<void>;
 
-/** An arbitrary number that names Typecall's migration lock in PostgreSQL. */
-const MIGRATION_LOCK = 0x74_63_61_6c;
+/** What the SQL parts need to know about their database. */
+export interface StoreOptions {
+  readonly dialect: SqlDialect;
+  /** How messages speak of it, so it must hold no password. */
+  readonly name: string;
+  /** How long a silent process keeps what it holds. Defaults to 30,000. */
+  readonly leaseMs?: number | undefined;
+  /** How long work waits for a PostgreSQL server that has gone away. Defaults to 60,000. */
+  readonly outageMs?: number | undefined;
+}
+
+/** An arbitrary number that keeps Typecall's advisory locks apart from other programs'. */
+const LOCK_SPACE = 0x74_63_61_6c;
+const STALL_MS = { least: 1000, most: 5000 };
+
+const outages = new WeakMap<object, Outage>();
 
 function checksum(text: string): string {
   return crc32(text).toString(16).padStart(8, "0");
@@ -18,30 +34,56 @@ function checksum(text: string): string {
 
 /** A database, with its faults put into words and its differences hidden. */
 export class Store<Tables> {
+  readonly dialect: SqlDialect;
+  readonly leaseMs: number;
   readonly #db: Kysely<Tables>;
-  readonly #dialect: SqlDialect;
   readonly #name: string;
+  readonly #outageMs: number;
+  readonly #postgres: { readonly outage: Outage; readonly transactions: Transactions<Tables> } | undefined;
 
-  /** `name` is how messages speak of it, so it must hold no password. */
-  constructor(db: Kysely<Tables>, dialect: SqlDialect, name: string) {
+  constructor(db: Kysely<Tables>, { dialect, name, leaseMs = 30_000, outageMs = 60_000 }: StoreOptions) {
+    this.dialect = dialect;
+    this.leaseMs = leaseMs;
     this.#db = db;
-    this.#dialect = dialect;
     this.#name = name;
+    this.#outageMs = outageMs;
+    if (dialect !== "postgres") return;
+    const outage = outages.get(db) ?? new Outage();
+    outages.set(db, outage);
+    const stallMs = Math.min(Math.max(leaseMs / 6, STALL_MS.least), STALL_MS.most);
+    this.#postgres = { outage, transactions: new Transactions(db, stallMs) };
   }
 
-  /** Runs statements one by one. */
-  async query<T>(work: (db: Kysely<Tables>) => Promise<T>): Promise<T> {
-    try {
-      return await work(this.#db);
-    } catch (error) {
-      throw storeFault(this.#name, error);
-    }
+  /** Epoch milliseconds, `afterMs` from now, by the one clock that all of the store's processes share. */
+  now(afterMs = 0): RawBuilder<number> {
+    return this.#postgres
+      ? sql<number>`(${SERVER_NOW} + ${Math.round(afterMs)})`
+      : sql<number>`${Date.now() + Math.round(afterMs)}`;
   }
 
-  /** Runs statements as one transaction, whose first must write. With `sync` it returns once they are on disk. */
+  /** Runs statements one by one. They must be safe to repeat, since it waits for a server that has gone away. */
+  query<T>(work: (db: Kysely<Tables>) => Promise<T>): Promise<T> {
+    return this.#run(this.#outageMs, () => work(this.#db));
+  }
+
+  /** Like {@link query}, but tries only once, for a caller that will be back by itself. */
+  poll<T>(work: (db: Kysely<Tables>) => Promise<T>): Promise<T> {
+    return this.#run(0, () => work(this.#db));
+  }
+
+  /** Runs work that writes with one statement, and takes effect once, as an unsynced {@link transaction} does. */
+  change<T>(work: (db: Kysely<Tables>) => Promise<T>): Promise<T> {
+    return this.#postgres ? this.transaction(false, work) : this.query(work);
+  }
+
+  /**
+   * Runs statements as one transaction. With `sync` it returns once they are on disk. It waits for a server that
+   * has gone away and commits once, but `work` may run again, so it should change nothing but the database.
+   */
   transaction<T>(sync: boolean, work: (db: Kysely<Tables>) => Promise<T>): Promise<T> {
+    if (this.#postgres) return this.#run(this.#outageMs, this.#postgres.transactions.once(work));
     return this.query((db) => {
-      if (this.#dialect === "postgres" || !sync) return db.transaction().execute(work);
+      if (!sync) return db.transaction().execute(work);
       // SQLite takes this setting per connection, and only between transactions.
       return db.connection().execute(async (connection) => {
         await sql`pragma synchronous = full`.execute(connection);
@@ -52,6 +94,12 @@ export class Store<Tables> {
         }
       });
     });
+  }
+
+  /** Makes the transaction `db` the only one that holds `name`, until it ends. SQLite's all run alone. */
+  async lock(db: Kysely<Tables>, name: string): Promise<void> {
+    if (this.#postgres)
+      await sql`select pg_advisory_xact_lock(${LOCK_SPACE}, ${crc32(name) | 0})`.execute(db);
   }
 
   /** JSON behind a checksum: a database notices a broken page, but not a changed byte in a value. */
@@ -85,19 +133,48 @@ export class Store<Tables> {
         `The store ${this.#name} was written by a newer Typecall (${part} format ${version}; this one reads up to ${steps.length}). Upgrade Typecall. The store has not been changed.`,
       );
     };
-    // A first start has no such table. Any other fault comes up again in the transaction.
-    if ((await versionIn(this.#db).catch(() => undefined)) === steps.length) return;
+    const isCurrent = await this.query(
+      async (db) => (await this.#hasFormats(db)) && (await versionIn(db)) === steps.length,
+    );
+    if (isCurrent) return;
 
-    await this.transaction(true, async (db) => {
-      if (this.#dialect === "postgres")
-        await sql`select pg_advisory_xact_lock(${sql.lit(MIGRATION_LOCK)})`.execute(db);
+    const upgrade = async (db: Kysely<Tables>): Promise<void> => {
+      await this.lock(db, "migration");
+      if (this.#postgres) await createReceipts(db);
       await sql`create table if not exists typecall_formats (part text primary key, version integer not null)`.execute(
         db,
       );
       await sql`insert into typecall_formats values (${part}, 0) on conflict do nothing`.execute(db);
       // A step sees the tables as they were in its day, so it gets no types for them.
-      for (const step of steps.slice(await versionIn(db))) await step(db as Kysely<unknown>, this.#dialect);
+      for (const step of steps.slice(await versionIn(db))) await step(db as Kysely<unknown>, this.dialect);
       await sql`update typecall_formats set version = ${steps.length} where part = ${part}`.execute(db);
-    });
+    };
+    const transactions = this.#postgres?.transactions;
+    await (transactions ? this.query(() => transactions.plain(upgrade)) : this.transaction(true, upgrade));
+  }
+
+  async #hasFormats(db: Kysely<Tables>): Promise<boolean> {
+    if (!this.#postgres)
+      return (
+        (await sql`select 1 from sqlite_master where name = 'typecall_formats'`.execute(db)).rows.length > 0
+      );
+    const { rows } = await sql<{ encoding: string; found: boolean }>`select
+      current_setting('server_encoding') as encoding, to_regclass('typecall_formats') is not null as found`.execute(
+      db,
+    );
+    const { encoding = "", found = false } = rows[0] ?? {};
+    if (encoding === "UTF8") return found;
+    throw new TypecallError(
+      "store_unavailable",
+      `The store ${this.#name} has the encoding ${encoding}, and Typecall needs UTF8. Create a database with \`createdb -E UTF8 -T template0\`.`,
+    );
+  }
+
+  async #run<T>(patienceMs: number, attempt: () => Promise<T>): Promise<T> {
+    try {
+      return await (this.#postgres ? this.#postgres.outage.rideOut(patienceMs, attempt) : attempt());
+    } catch (error) {
+      throw storeFault(this.#name, error);
+    }
   }
 }

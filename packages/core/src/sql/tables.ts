@@ -31,6 +31,8 @@ export interface Tables {
   typecall_records: {
     kind: string;
     key: string;
+    /** Sealed, where `key` only stands for it. */
+    exact_key: string | null;
     version: number;
     changed_at: Time;
     value: string;
@@ -60,5 +62,9 @@ export const MIGRATIONS: readonly Migration[] = [
         value text not null, bytes ${bytes}, primary key (kind, key))`,
     ];
     for (const statement of statements) await statement.execute(db);
+  },
+  async (db) => {
+    await sql`alter table typecall_records add column exact_key text`.execute(db);
+    await sql`create index typecall_runs_principal on typecall_runs (principal, seq)`.execute(db);
   },
 ];

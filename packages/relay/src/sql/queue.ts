@@ -1,6 +1,6 @@
 import { messageOf, TypecallError } from "@typecall/core";
-import { type Owner, Store } from "@typecall/core/sql";
-import type { Kysely, Updateable } from "kysely";
+import { type Owner, Store, storedKey } from "@typecall/core/sql";
+import type { Kysely, UpdateObject } from "kysely";
 import { Bell, backoffMs } from "../bell.js";
 import type { JobHandler, JobQueue, QueuedJob } from "../ports/job-queue.js";
 import type { Log } from "../ports/log.js";
@@ -9,8 +9,6 @@ import { QUEUE_MIGRATIONS, type SqlOptions, type Tables } from "./tables.js";
 
 /** Settings of the embedded queue. */
 export interface SqlQueueOptions extends SqlOptions {
-  /** How long a silent worker keeps its jobs, unless it is known to be dead. Defaults to 30 s. */
-  readonly leaseMs?: number | undefined;
   /** How often it looks for what other processes have done. Defaults to 500 ms. */
   readonly pollMs?: number | undefined;
   readonly log?: Log | undefined;
@@ -29,29 +27,32 @@ class SqlJobQueue implements JobQueue {
   readonly #log: Log | undefined;
   readonly #bell = new Bell();
   readonly #closing = new AbortController();
+  /** By the id as it is stored. */
   readonly #running = new Map<string, { readonly attempt: LocalAttempt; readonly done: Promise<void> }>();
   #loop: Promise<void> | undefined;
   #renewAt = 0;
 
-  constructor(store: Store<Tables>, { owner, leaseMs = 30_000, pollMs = 500, log }: SqlQueueOptions) {
+  constructor(store: Store<Tables>, { owner, pollMs = 500, log }: SqlQueueOptions) {
     this.#store = store;
     this.#owner = owner;
-    this.#leaseMs = leaseMs;
-    this.#pollMs = Math.min(pollMs, leaseMs / 6);
+    this.#leaseMs = store.leaseMs;
+    this.#pollMs = Math.min(pollMs, store.leaseMs / 6);
     this.#log = log;
   }
 
-  async enqueue({ id, conversation, timeoutMs }: QueuedJob): Promise<void> {
+  async enqueue(job: QueuedJob): Promise<void> {
+    const [id, conversation] = [storedKey(job.id), storedKey(job.conversation)];
+    const isExact = id === job.id && conversation === job.conversation;
+    const names = { id, conversation, exact: isExact ? null : this.#store.seal([job.id, job.conversation]) };
     await this.#store.transaction(true, async (db) => {
+      // Otherwise a job could commit ahead of one with a lower number, and the two would then run together.
+      await this.#store.lock(db, TABLE);
       await db
         .insertInto(TABLE)
-        .values({ id, conversation, timeout_ms: timeoutMs, attempts: 0, held_until: 0, cancelled: 0 })
+        .values({ ...names, timeout_ms: Math.ceil(job.timeoutMs), attempts: 0, held_until: 0, cancelled: 0 })
         .onConflict((conflict) => conflict.doNothing())
         .execute();
-      await db
-        .deleteFrom(TABLE)
-        .where("ended_at", "<", Date.now() - KEEP_ENDED_MS)
-        .execute();
+      await db.deleteFrom(TABLE).where("ended_at", "<", this.#store.now(-KEEP_ENDED_MS)).execute();
     });
     this.#bell.ring();
   }
@@ -62,7 +63,8 @@ class SqlJobQueue implements JobQueue {
     this.#loop = this.#work(handler, concurrency);
   }
 
-  async cancel(id: string): Promise<void> {
+  async cancel(job: string): Promise<void> {
+    const id = storedKey(job);
     await this.#store.transaction(true, (db) =>
       db.updateTable(TABLE).set({ cancelled: 1 }).where("id", "=", id).execute(),
     );
@@ -71,7 +73,7 @@ class SqlJobQueue implements JobQueue {
   }
 
   async notify(id: string): Promise<void> {
-    this.#running.get(id)?.attempt.notify();
+    this.#running.get(storedKey(id))?.attempt.notify();
   }
 
   async close(): Promise<void> {
@@ -101,17 +103,17 @@ class SqlJobQueue implements JobQueue {
     const ids = [...this.#running.keys()];
     if (ids.length === 0) return;
     if (performance.now() >= this.#renewAt) {
-      await this.#store.query((db) =>
+      await this.#store.poll((db) =>
         db
           .updateTable(TABLE)
-          .set({ held_until: Date.now() + this.#leaseMs })
+          .set({ held_until: this.#store.now(this.#leaseMs) })
           .where("id", "in", ids)
           .where("owner", "=", this.#owner.id)
           .execute(),
       );
       this.#renewAt = performance.now() + this.#leaseMs / 6;
     }
-    const rows = await this.#store.query((db) =>
+    const rows = await this.#store.poll((db) =>
       db.selectFrom(TABLE).select(["id", "attempts", "cancelled"]).where("id", "in", ids).execute(),
     );
     for (const { id, attempts, cancelled } of rows) {
@@ -129,10 +131,11 @@ class SqlJobQueue implements JobQueue {
 
   /** Only the oldest unfinished job of a conversation can be claimed, which is what keeps the order. */
   async #claim(handler: JobHandler, concurrency: number): Promise<void> {
-    const heads = await this.#store.query((db) =>
+    const heads = await this.#store.poll((db) =>
       db
         .selectFrom(TABLE)
         .selectAll()
+        .select(this.#store.now().as("now"))
         .where(
           "seq",
           "in",
@@ -147,15 +150,22 @@ class SqlJobQueue implements JobQueue {
     );
     for (const { id, conversation, attempts, owner, ...row } of heads) {
       if (this.#slotsTaken() >= concurrency || this.#closing.signal.aborted) return;
-      const isHeld = Number(row.held_until) > Date.now() && (owner === null || !this.#owner.isDead(owner));
+      const isHeld =
+        Number(row.held_until) > Number(row.now) && (owner === null || !this.#owner.isDead(owner));
       if (isHeld || this.#running.has(id)) continue;
       const number = attempts + 1;
-      const claim = { attempts: number, owner: this.#owner.id, held_until: Date.now() + this.#leaseMs };
+      const claim = { attempts: number, owner: this.#owner.id, held_until: this.#store.now(this.#leaseMs) };
       if (row.cancelled) {
-        await this.#change(id, attempts, { ended_at: Date.now() });
+        await this.#change(id, attempts, { ended_at: this.#store.now() }, row.held_until);
         this.#bell.ring();
-      } else if (await this.#change(id, attempts, claim)) {
-        const job = { id, conversation, timeoutMs: Number(row.timeout_ms) };
+      } else if (await this.#change(id, attempts, claim, row.held_until)) {
+        const names =
+          row.exact === null ? undefined : this.#store.unseal<string[]>(row.exact, "the name of a job");
+        const job = {
+          id: names?.[0] ?? id,
+          conversation: names?.[1] ?? conversation,
+          timeoutMs: Number(row.timeout_ms),
+        };
         const attempt = new LocalAttempt(job, number, this.#pollMs);
         this.#running.set(id, { attempt, done: this.#run(handler, attempt) });
       }
@@ -163,19 +173,22 @@ class SqlJobQueue implements JobQueue {
   }
 
   async #run(handler: JobHandler, attempt: LocalAttempt): Promise<void> {
-    const { id } = attempt.job;
+    const id = storedKey(attempt.job.id);
     let hasFailed = false;
     try {
       await handler(attempt);
     } catch (error) {
       hasFailed = attempt.abortedFor === undefined;
-      if (hasFailed) this.#log?.("warn", `Job ${id} will be tried again: ${messageOf(error)}`);
+      if (hasFailed) this.#log?.("warn", `Job ${attempt.job.id} will be tried again: ${messageOf(error)}`);
     }
     attempt.stopClock();
     const isOver = !hasFailed && attempt.abortedFor !== "interrupted";
-    const again = { held_until: hasFailed ? Date.now() + backoffMs(attempt.number) : 0 };
+    const again = { held_until: hasFailed ? this.#store.now(backoffMs(attempt.number)) : 0 };
     try {
-      await this.#change(id, attempt.number, { owner: null, ...(isOver ? { ended_at: Date.now() } : again) });
+      await this.#change(id, attempt.number, {
+        owner: null,
+        ...(isOver ? { ended_at: this.#store.now() } : again),
+      });
     } catch (error) {
       // The lease runs out, and the job gets another attempt.
       this.#log?.("error", messageOf(error));
@@ -184,15 +197,21 @@ class SqlJobQueue implements JobQueue {
     this.#bell.ring();
   }
 
-  /** Changes an unfinished job unless another attempt has begun, and gives whether it did. */
-  async #change(id: string, attempts: number, change: Updateable<Tables[typeof TABLE]>): Promise<boolean> {
-    const { numUpdatedRows } = await this.#store.query((db) =>
+  /** Changes an unfinished job unless another attempt has begun or its hold has moved, and gives whether it did. */
+  async #change(
+    id: string,
+    attempts: number,
+    change: UpdateObject<Tables, typeof TABLE>,
+    heldUntil?: number | string,
+  ): Promise<boolean> {
+    const { numUpdatedRows } = await this.#store.change((db) =>
       db
         .updateTable(TABLE)
         .set(change)
         .where("id", "=", id)
         .where("attempts", "=", attempts)
         .where("ended_at", "is", null)
+        .$if(heldUntil !== undefined, (update) => update.where("held_until", "=", heldUntil ?? 0))
         .executeTakeFirstOrThrow(),
     );
     return numUpdatedRows > 0n;
@@ -205,7 +224,7 @@ export async function createSqlJobQueue(
   options: SqlQueueOptions,
 ): Promise<JobQueue> {
   // The migration below is what gives the database this table.
-  const store = new Store(database as Kysely<Tables>, options.dialect, options.name);
+  const store = new Store(database as Kysely<Tables>, options);
   await store.migrate("relay-queue", QUEUE_MIGRATIONS);
   return new SqlJobQueue(store, options);
 }

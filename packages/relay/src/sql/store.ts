@@ -1,41 +1,52 @@
 import type { Json } from "@typecall/core";
-import { Store } from "@typecall/core/sql";
+import { keyHead, Store, storedKey } from "@typecall/core/sql";
 import { type Kysely, sql } from "kysely";
 import type { RecordWriter, RelayStore } from "../ports/store.js";
 import { type SqlOptions, STORE_MIGRATIONS, type Tables } from "./tables.js";
 
-/** An arbitrary number that names the lock under which PostgreSQL runs the relay's transactions. */
-const TRANSACTION_LOCK = 0x72_6c_61_79;
+const RECORDS = "typecall_relay_records";
+const LEASES = "typecall_relay_leases";
 
 function recordsIn(store: Store<Tables>, db: Kysely<Tables>): RecordWriter {
-  const records = db.selectFrom("typecall_relay_records").select(["key", "value"]);
+  const ofKind = (kind: string) => db.selectFrom(RECORDS).where("kind", "=", kind);
+  const unseal = <T>(kind: string, sealed: string): T =>
+    store.unseal<T>(sealed, `a relay record of kind ${kind}`);
   return {
     async get(kind, key) {
-      const row = await records.where("kind", "=", kind).where("key", "=", key).executeTakeFirst();
-      return row && store.unseal<Json>(row.value, `a relay record of kind ${kind}`);
+      const row = await ofKind(kind).select("value").where("key", "=", storedKey(key)).executeTakeFirst();
+      return row && unseal<Json>(kind, row.value);
     },
     async list(kind, { prefix = "", limit } = {}) {
+      const head = keyHead(prefix);
+      let select = ofKind(kind).select(["key", "exact_key", "value"]).orderBy("seq");
       // Unlike `like`, this has no wildcards and heeds case in both dialects.
-      const all = records
-        .where("kind", "=", kind)
-        .where(sql`substr(key, 1, length(${prefix}))`, "=", prefix)
-        .orderBy("seq");
-      const rows = await (limit === undefined ? all : all.limit(limit)).execute();
-      return rows.map(({ key, value }) => ({
-        key,
-        value: store.unseal<Json>(value, `a relay record of kind ${kind}`),
-      }));
+      if (head !== "") select = select.where(sql`substr(key, 1, length(${head}))`, "=", head);
+      if (limit !== undefined && head === prefix) select = select.limit(limit);
+      return (await select.execute())
+        .map(({ key, exact_key, value }) => ({
+          key: exact_key === null ? key : unseal<string>(kind, exact_key),
+          value,
+        }))
+        .filter(({ key }) => key.startsWith(prefix))
+        .slice(0, limit)
+        .map(({ key, value }) => ({ key, value: unseal<Json>(kind, value) }));
     },
-    async put(kind, key, value, keepMs) {
-      const row = { value: store.seal(value), expires_at: keepMs === undefined ? null : Date.now() + keepMs };
+    async put(kind, exact, value, keepMs) {
+      const key = storedKey(exact);
+      const row = { value: store.seal(value), expires_at: keepMs === undefined ? null : store.now(keepMs) };
       await db
-        .insertInto("typecall_relay_records")
-        .values({ kind, key, ...row })
-        .onConflict((conflict) => conflict.columns(["kind", "key"]).doUpdateSet(row))
+        .insertInto(RECORDS)
+        .values({ kind, key, exact_key: key === exact ? null : store.seal(exact), ...row })
+        .onConflict((conflict) =>
+          conflict.columns(["kind", "key"]).doUpdateSet(({ ref }) => ({
+            value: ref("excluded.value"),
+            expires_at: ref("excluded.expires_at"),
+          })),
+        )
         .execute();
     },
     async delete(kind, key) {
-      await db.deleteFrom("typecall_relay_records").where("kind", "=", kind).where("key", "=", key).execute();
+      await db.deleteFrom(RECORDS).where("kind", "=", kind).where("key", "=", storedKey(key)).execute();
     },
   };
 }
@@ -43,44 +54,58 @@ function recordsIn(store: Store<Tables>, db: Kysely<Tables>): RecordWriter {
 /** The relay's store in a database that the caller opens and closes. Creates or migrates its tables. */
 export async function createSqlRelayStore(
   database: Kysely<unknown>,
-  { dialect, name, owner }: SqlOptions,
+  options: SqlOptions,
 ): Promise<RelayStore> {
+  const { owner } = options;
   // The migration below is what gives the database these tables.
-  const store = new Store(database as Kysely<Tables>, dialect, name);
+  const store = new Store(database as Kysely<Tables>, options);
   await store.migrate("relay", STORE_MIGRATIONS);
 
-  const alone = <T>(sync: boolean, work: (db: Kysely<Tables>) => Promise<T>): Promise<T> =>
-    store.transaction(sync, async (db) => {
-      if (dialect === "postgres")
-        await sql`select pg_advisory_xact_lock(${sql.lit(TRANSACTION_LOCK)})`.execute(db);
-      return work(db);
-    });
+  let line: Promise<unknown> = Promise.resolve();
+  const alone = <T>(work: (db: Kysely<Tables>) => Promise<T>): Promise<T> => {
+    // Waiting here, and not at the lock, leaves the pool's connections to leases and the journal.
+    const turn = line.then(() =>
+      store.transaction(true, async (db) => {
+        await store.lock(db, RECORDS);
+        return work(db);
+      }),
+    );
+    // The caller gets the failure; the line only keeps the order.
+    line = turn.catch(() => {});
+    return turn;
+  };
 
   return {
     get: (kind, key) => store.query((db) => recordsIn(store, db).get(kind, key)),
     list: (kind, options) => store.query((db) => recordsIn(store, db).list(kind, options)),
-    transaction: (work) => alone(true, (db) => work(recordsIn(store, db))),
+    transaction: (work) => alone((db) => work(recordsIn(store, db))),
+    // It is safe to repeat, and as single statements it leaves a frozen process no lock to hold.
     lease: (lease, forMs) =>
-      alone(false, async (db) => {
-        const held = await db
-          .selectFrom("typecall_relay_leases")
-          .selectAll()
-          .where("name", "=", lease)
-          .executeTakeFirst();
-        const isTheirs = held !== undefined && held.owner !== owner.id;
-        if (isTheirs && Number(held.lease_until) > Date.now() && !owner.isDead(held.owner)) return false;
-        const row = { owner: owner.id, lease_until: Date.now() + forMs };
-        await db
-          .insertInto("typecall_relay_leases")
-          .values({ name: lease, ...row })
-          .onConflict((conflict) => conflict.column("name").doUpdateSet(row))
+      store[forMs > 0 ? "query" : "poll"](async (db) => {
+        const name = storedKey(lease);
+        const held = await db.selectFrom(LEASES).select("owner").where("name", "=", name).executeTakeFirst();
+        const yielding = held !== undefined && owner.isDead(held.owner) ? [owner.id, held.owner] : [owner.id];
+        const row = { owner: owner.id, lease_until: store.now(forMs) };
+        const taken = await db
+          .insertInto(LEASES)
+          .values({ name, ...row })
+          .onConflict((conflict) =>
+            conflict
+              .column("name")
+              .doUpdateSet(row)
+              .where((is) =>
+                is.or([
+                  is(`${LEASES}.owner`, "in", yielding),
+                  is(`${LEASES}.lease_until`, "<=", store.now()),
+                ]),
+              ),
+          )
+          .returning("name")
           .execute();
-        return forMs > 0;
+        return taken.length > 0 && forMs > 0;
       }),
     async prune() {
-      await store.query((db) =>
-        db.deleteFrom("typecall_relay_records").where("expires_at", "<", Date.now()).execute(),
-      );
+      await alone((db) => db.deleteFrom(RECORDS).where("expires_at", "<", store.now()).execute());
     },
   };
 }

@@ -1,11 +1,8 @@
-import type { Migration, Owner, SqlDialect } from "@typecall/core/sql";
+import type { Migration, Owner, SqlDialect, StoreOptions } from "@typecall/core/sql";
 import { type ColumnType, type Generated, type RawBuilder, sql } from "kysely";
 
 /** What the relay's store and its queue need to know about their database. */
-export interface SqlOptions {
-  readonly dialect: SqlDialect;
-  /** How messages speak of the database, so it must hold no password. */
-  readonly name: string;
+export interface SqlOptions extends StoreOptions {
   /** This process. */
   readonly owner: Owner;
 }
@@ -18,6 +15,8 @@ export interface Tables {
     seq: Generated<number>;
     kind: string;
     key: string;
+    /** Sealed, where `key` only stands for it. */
+    exact_key: string | null;
     /** Sealed JSON. */
     value: string;
     expires_at: Big | null;
@@ -27,6 +26,8 @@ export interface Tables {
     seq: Generated<number>;
     id: string;
     conversation: string;
+    /** The id and the conversation, sealed, where one of their columns only stands for it. */
+    exact: string | null;
     timeout_ms: Big;
     /** Every change by a worker names the current number, which fences off earlier workers. */
     attempts: number;
@@ -55,6 +56,10 @@ export const STORE_MIGRATIONS: readonly Migration[] = [
     ];
     for (const statement of statements) await statement.execute(db);
   },
+  async (db) => {
+    await sql`alter table typecall_relay_records add column exact_key text`.execute(db);
+    await sql`create index typecall_relay_records_order on typecall_relay_records (kind, seq)`.execute(db);
+  },
 ];
 
 /** The queue's format. */
@@ -68,5 +73,8 @@ export const QUEUE_MIGRATIONS: readonly Migration[] = [
       sql`create index typecall_relay_queue_open on typecall_relay_queue (ended_at, conversation, seq)`,
     ];
     for (const statement of statements) await statement.execute(db);
+  },
+  async (db) => {
+    await sql`alter table typecall_relay_queue add column exact text`.execute(db);
   },
 ];

@@ -1,0 +1,99 @@
+import { messageOf, TypecallError } from "@typecall/core";
+import { Kysely, PostgresDialect, type PostgresPool, type PostgresPoolClient } from "kysely";
+import type { PoolClient } from "pg";
+import { postgresName } from "./location.js";
+
+/** For a new connection, or a free one. */
+const CONNECT_MS = 10_000;
+/** Longer than the server gives a transaction, so this ends only a wait for a server that is not there. */
+const ANSWER_MS = 40_000;
+/** After these states the connection is closed, or leads to a server that is no longer the primary. */
+const ENDING = /^(08|57P|25P0[34]|25006)/;
+
+/** Settings of a process's connections. */
+export interface PostgresOptions {
+  /** Defaults to 10. */
+  readonly connections?: number | undefined;
+}
+
+async function loadDriver(name: string): Promise<typeof import("pg").default> {
+  try {
+    return (await import("pg")).default;
+  } catch (cause) {
+    if (!(cause instanceof Error && "code" in cause && cause.code === "ERR_MODULE_NOT_FOUND")) throw cause;
+    throw new TypecallError(
+      "store_unavailable",
+      `The store ${name} needs the package pg, which is not installed. Run \`npm install pg\` where Typecall is installed, with -g if that was global.`,
+    );
+  }
+}
+
+function stateOf(error: unknown): string | undefined {
+  return error instanceof Error && "severity" in error && "code" in error ? String(error.code) : undefined;
+}
+
+/** pg gives most faults of a connection no code. Its error is not kept, since one may carry the URL. */
+function connectionFault(error: unknown): Error {
+  const first: unknown = error instanceof AggregateError ? error.errors[0] : error;
+  return Object.assign(new Error(messageOf(first)), { code: "08006" });
+}
+
+/** A client that fails at once when it has broken, and is then not used again. */
+function guarded(client: PoolClient): PostgresPoolClient {
+  let fault: unknown;
+  // Without a listener, a server that goes away between two statements would end the process.
+  const onError = (error: unknown): void => {
+    fault ??= connectionFault(error);
+  };
+  client.on("error", onError);
+  const query = async (text: string, values: unknown[]): Promise<unknown> => {
+    if (fault !== undefined) throw fault;
+    try {
+      return await client.query(text, values);
+    } catch (error) {
+      const state = stateOf(error);
+      if (state !== undefined && !ENDING.test(state)) throw error;
+      fault ??= state === undefined ? connectionFault(error) : error;
+      throw fault;
+    }
+  };
+  return {
+    // Kysely's other form takes a cursor, and nothing here streams.
+    query: query as PostgresPoolClient["query"],
+    release() {
+      client.release(fault !== undefined);
+      if (fault === undefined) client.off("error", onError);
+    },
+  };
+}
+
+/** Opens a PostgreSQL database by its URL. It loads `pg` and connects on first use. Throws `invalid_options`. */
+export function openPostgres(url: string, { connections = 10 }: PostgresOptions = {}): Kysely<unknown> {
+  const name = postgresName(url);
+  const pool = async (): Promise<PostgresPool> => {
+    const { Pool } = await loadDriver(name);
+    const clients = new Pool({
+      connectionString: url,
+      max: connections,
+      connectionTimeoutMillis: CONNECT_MS,
+      query_timeout: ANSWER_MS,
+      keepAlive: true,
+      keepAliveInitialDelayMillis: CONNECT_MS,
+      allowExitOnIdle: true,
+      fallback_application_name: "typecall",
+    });
+    // The pool drops an idle connection that fails, and the next statement makes a new one.
+    clients.on("error", () => {});
+    return {
+      async connect() {
+        try {
+          return guarded(await clients.connect());
+        } catch (error) {
+          throw stateOf(error) === undefined ? connectionFault(error) : error;
+        }
+      },
+      end: () => clients.end(),
+    };
+  };
+  return new Kysely({ dialect: new PostgresDialect({ pool }) });
+}
