@@ -18,7 +18,12 @@ function readTools(folder) {
     .flatMap((file) => {
       /** @type {{ tools: Omit<BenchTool, "server" | "handler">[] }} */
       const { tools } = JSON.parse(readFileSync(join(folder, file), "utf8"));
-      return tools.map((tool) => ({ ...tool, server: basename(file, ".json") }));
+      // A few servers list a name twice.
+      return tools.map((tool, place) => ({
+        ...tool,
+        server: basename(file, ".json"),
+        name: tools.findIndex(({ name }) => name === tool.name) === place ? tool.name : `${tool.name}_${place}`,
+      }));
     });
 }
 
