@@ -12,6 +12,8 @@ export interface Executors {
   readonly node: NodeProcesses;
   /** Throws `invalid_options` for an unknown name, and for `node` without a workspace. */
   choose(choice: ExecutorChoice | undefined): Executor;
+  /** The same sandbox, for a principal that may not use the workspace. */
+  withoutWorkspace(): Executors;
   /** Starts what the usual one needs. */
   warm(): Promise<unknown>;
   close(): Promise<void>;
@@ -46,9 +48,18 @@ export function createExecutors(
   workspace: WorkspacePart | undefined,
   usual: ExecutorChoice = "quickjs",
 ): Executors {
-  const quickjs = lazyExecutor(() => createWorkerExecutor());
-  const node = workspace && lazyNodeExecutor(workspace);
+  return joinExecutors(
+    lazyExecutor(() => createWorkerExecutor()),
+    workspace && lazyNodeExecutor(workspace),
+    usual,
+  );
+}
 
+function joinExecutors(
+  quickjs: ReturnType<typeof lazyExecutor>,
+  node: (Executor & NodeProcesses) | undefined,
+  usual: ExecutorChoice,
+): Executors {
   function choose(choice: ExecutorChoice = usual): Executor {
     const chosen = choice === "quickjs" ? quickjs : choice === "node" ? node : choice;
     if (typeof chosen === "object" && chosen !== null) return chosen;
@@ -62,6 +73,7 @@ export function createExecutors(
     usual: choose(),
     node: { instances: () => node?.instances() ?? [], stop: async (id) => (await node?.stop(id)) ?? false },
     choose,
+    withoutWorkspace: () => joinExecutors(quickjs, undefined, "quickjs"),
     warm: async () => (usual === "node" ? node?.environment?.() : quickjs.load()),
     async close() {
       await Promise.all([quickjs.close(), node?.close()]);

@@ -5,6 +5,7 @@ export {
   type ToolkitCallOptions,
   type ToolkitOptions,
 } from "./adapters/toolkit.js";
+export type { GatewayConfig, PrincipalConfig } from "./config/principals.js";
 export type { Config } from "./config/schema.js";
 export type { WorkspaceConfig } from "./config/workspace-schema.js";
 export type { ToolkitReply } from "./gateway/calls.js";

@@ -4,8 +4,19 @@ interface Closable {
   close(): Promise<void>;
 }
 
-function closed(): TypecallError {
+/** The error for a use after `close`. */
+export function closed(): TypecallError {
   return new TypecallError("closed", "Typecall has been closed. Open it again.");
+}
+
+/** The same part, for a user that must not close it. */
+export function borrowed<T extends Closable>(part: T): T {
+  return new Proxy(part, {
+    get(target, key): unknown {
+      const member: unknown = key === "close" ? async () => {} : Reflect.get(target, key);
+      return typeof member === "function" ? member.bind(target) : member;
+    },
+  });
 }
 
 /** Opens a part once, on first use. A failure is not remembered, so a long-lived process recovers from it. */

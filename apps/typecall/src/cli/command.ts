@@ -16,6 +16,8 @@ export interface Invocation {
   readonly output: Output;
   /** Aborts on Ctrl-C, SIGTERM and SIGHUP. */
   readonly signal: AbortSignal;
+  /** Adds to the 10 s that the command has to end once `signal` has aborted. */
+  readonly extendStop?: ((ms: number) => void) | undefined;
 }
 
 /** Carries a command out, and gives the exit code. What it throws is shown without a stack. */

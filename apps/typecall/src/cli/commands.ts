@@ -5,6 +5,11 @@ const yes: Flag = { short: "y", help: "Approve every call that would ask. Denied
 const code: Flag = { short: "e", value: "CODE", help: "The script itself, in place of a file" };
 const session: Flag = { value: "NAME", help: "Share top-level variables with this session's other scripts" };
 
+const principal: Flag = {
+  value: "NAME",
+  help: "Act as this principal of the config, with its runs and policy",
+};
+
 /** The flags that every command takes. */
 export const COMMON_FLAGS: Readonly<Record<string, Flag>> = {
   config: { short: "c", value: "FILE", help: "A typecall.json, or an MCP client's own config file" },
@@ -55,15 +60,16 @@ With --config it is written there.`,
       flags: {
         http: {
           value: "PORT",
-          help: "Serve HTTP on this loopback port in place of stdio; 0 picks a free one",
+          help: "Serve HTTP on this port in place of stdio; 0 picks a free one",
         },
+        host: { value: "ADDRESS", help: "The address to serve HTTP on (default 127.0.0.1)" },
         "wait-ms": {
           value: "MS",
           help: "How long a request waits for its run before it replies (default 50000)",
         },
       },
-      details: `\`typecall init\` prints the entry for your client. HTTP needs a bearer token: $TYPECALL_TOKEN, or else one
-that is made and kept in the state folder.`,
+      details: `\`typecall init\` prints the entry for your client. HTTP needs a bearer token: those of the config's
+principals, $TYPECALL_TOKEN, or else one that is made and kept in the state folder.`,
       load: async () => (await import("./commands/serve.js")).serve,
     },
   },
@@ -80,6 +86,7 @@ that is made and kept in the state folder.`,
         },
         yes,
         "no-check": { help: "Skip the type check. Each call's arguments are still validated" },
+        principal,
         json,
       },
       details: `The script's value goes to stdout, and its logs to stderr.
@@ -96,6 +103,7 @@ Exit codes: 0 ok, 1 failed, 2 usage or config, 3 rejected by the check, 4 paused
         eval: code,
         saved: { help: "Check every saved script against the servers as they are now" },
         session,
+        principal,
         json,
       },
       details: "Exit codes: 0 ok, 1 could not be checked, 2 usage or config, 3 rejected.",
@@ -104,7 +112,12 @@ Exit codes: 0 ok, 1 failed, 2 usage or config, 3 rejected by the check, 4 paused
     repl: {
       summary: "Run scripts line by line, keeping their variables",
       args: [],
-      flags: { session: { value: "NAME", help: "Continue this session in place of a new one" }, yes, json },
+      flags: {
+        session: { value: "NAME", help: "Continue this session in place of a new one" },
+        yes,
+        principal,
+        json,
+      },
       details: "Tab completes tool names, and .help lists the rest. Input may also be piped in.",
       load: async () => (await import("./commands/repl.js")).repl,
     },
@@ -135,6 +148,7 @@ its exported \`description\` and \`inputSchema\` literals count, and then its le
       flags: {
         limit: { value: "N", help: "How many to print (default 8, at most 100)" },
         offset: { value: "N", help: "How many to skip" },
+        principal,
         json,
       },
       details: "A query is a task in any words, a tool's name or a server's name.",
@@ -143,14 +157,18 @@ its exported \`description\` and \`inputSchema\` literals count, and then its le
     catalog: {
       summary: "Print the signatures that fit the model's token budget",
       args: [],
-      flags: { tokens: { value: "N", help: "The budget, in place of the config's catalog.tokens" }, json },
+      flags: {
+        tokens: { value: "N", help: "The budget, in place of the config's catalog.tokens" },
+        principal,
+        json,
+      },
       details: "Tools that the policy denies are left out.",
       load: async () => (await import("./commands/browse.js")).catalog,
     },
     types: {
       summary: "Print a .d.ts of every tool, for editors",
       args: [],
-      flags: { json },
+      flags: { principal, json },
       details: `It declares the script globals too. Keep it with your scripts, beside a tsconfig.json that holds:
 
   { "compilerOptions": { "lib": ["esnext"], "types": [], "moduleDetection": "force", "noEmit": true } }
@@ -170,6 +188,7 @@ An editor marks a top-level return, so end a script with its value instead.
         tool: { value: "TEXT", help: "Only those that called a tool with this in its name" },
         text: { value: "TEXT", help: "Only those with this in their script" },
         limit: { value: "N", help: "How many to list (default 50)" },
+        principal,
         json,
       },
       details: "The newest come first. Runs from the gateway are listed too.",
@@ -178,7 +197,7 @@ An editor marks a top-level return, so end a script with its value instead.
     approve: {
       summary: "Approve the calls that a run waits on",
       args: ["RUN"],
-      flags: { tool: { help: "Also approve the run's later calls to the same tools" }, json },
+      flags: { tool: { help: "Also approve the run's later calls to the same tools" }, principal, json },
       details:
         "It only records the decision. See the calls first with `runs RUN`, and go on with `resume RUN`.",
       load: async () => (await import("./commands/decide.js")).approve,
@@ -186,21 +205,21 @@ An editor marks a top-level return, so end a script with its value instead.
     deny: {
       summary: "Refuse the calls that a run waits on",
       args: ["RUN"],
-      flags: { reason: { value: "TEXT", help: "Why. The script can catch it" }, json },
+      flags: { reason: { value: "TEXT", help: "Why. The script can catch it" }, principal, json },
       details: "It only records the decision. Go on with `resume RUN`.",
       load: async () => (await import("./commands/decide.js")).deny,
     },
     resume: {
       summary: "Continue a paused or interrupted run",
       args: ["RUN"],
-      flags: { yes, json },
+      flags: { yes, principal, json },
       details: "Finished calls are not sent again. Output and exit codes are those of `run`.",
       load: async () => (await import("./commands/run.js")).resume,
     },
     cancel: {
       summary: "End a paused or interrupted run",
       args: ["RUN"],
-      flags: { json },
+      flags: { principal, json },
       details: "Its finished calls stand, the waiting ones are never sent, and its session is free again.",
       load: async () => (await import("./commands/decide.js")).cancel,
     },

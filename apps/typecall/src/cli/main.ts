@@ -1,6 +1,7 @@
 import { constants } from "node:os";
 import { inspect } from "node:util";
 import { packageVersion } from "../version.js";
+import type { Invocation } from "./command.js";
 import { EXIT, exitCodeOf } from "./exit.js";
 import { Output } from "./output.js";
 import { parseCommandLine } from "./parse.js";
@@ -11,9 +12,12 @@ const STOP_WAIT_MS = 10_000;
 /** A wrapper such as npx passes on the Ctrl-C that the terminal has already delivered. */
 const ECHO_MS = 200;
 
+type Stop = Pick<Invocation, "signal" | "extendStop">;
+
 /** Aborts at the first signal, with the exit code as its reason. A second signal, or a long wait, exits at once. */
-function interruption(): AbortSignal {
+function interruption(): Stop {
   const controller = new AbortController();
+  let stopWaitMs = STOP_WAIT_MS;
   let firstAt: number | undefined;
   for (const name of SIGNALS) {
     process.on(name, () => {
@@ -21,10 +25,10 @@ function interruption(): AbortSignal {
       firstAt ??= performance.now();
       if (performance.now() - firstAt > ECHO_MS) process.exit(code);
       controller.abort(code);
-      setTimeout(() => process.exit(code), STOP_WAIT_MS).unref();
+      setTimeout(() => process.exit(code), stopWaitMs).unref();
     });
   }
-  return controller.signal;
+  return { signal: controller.signal, extendStop: (ms) => void (stopWaitMs += ms) };
 }
 
 function report(error: unknown, output: Output): void {
@@ -32,20 +36,25 @@ function report(error: unknown, output: Output): void {
   output.say(`typecall: ${process.env.TYPECALL_DEBUG ? inspect(error) : message}`);
 }
 
-async function dispatch(argv: readonly string[], output: Output, signal: AbortSignal): Promise<number> {
+async function dispatch(argv: readonly string[], output: Output, stop: Stop): Promise<number> {
   const request = await parseCommandLine(argv);
   if (request.kind !== "command") {
     output.print(request.kind === "help" ? request.text : packageVersion());
     return EXIT.ok;
   }
   const handler = await request.command.load();
-  signal.throwIfAborted();
-  return handler({ args: request.args, flags: request.flags, output, signal });
+  stop.signal.throwIfAborted();
+  return handler({ args: request.args, flags: request.flags, output, ...stop });
 }
 
 /** Runs a command line, and gives its exit code. It never rejects. */
-export async function perform(argv: readonly string[], output: Output, signal: AbortSignal): Promise<number> {
-  const code = await dispatch(argv, output, signal).catch((error: unknown) => {
+export async function perform(
+  argv: readonly string[],
+  output: Output,
+  signal: AbortSignal,
+  extendStop?: Stop["extendStop"],
+): Promise<number> {
+  const code = await dispatch(argv, output, { signal, extendStop }).catch((error: unknown) => {
     if (!signal.aborted) report(error, output);
     return exitCodeOf(error);
   });
@@ -63,5 +72,6 @@ export function main(argv: readonly string[]): Promise<number> {
     report(error, output);
     process.exit(EXIT.failed);
   });
-  return perform(argv, output, interruption());
+  const { signal, extendStop } = interruption();
+  return perform(argv, output, signal, extendStop);
 }

@@ -20,7 +20,7 @@ export async function withTypecall(
   for (const warning of showsWarnings ? [] : settings.warnings) output.say(`Warning: ${warning}`, "yellow");
   const assembly = assemble(settings, host, options);
   try {
-    return await work(assembly);
+    return await work(assembly.as(flags.text("principal") ?? assembly.principal));
   } finally {
     await assembly.typecall.close();
   }
@@ -48,10 +48,13 @@ export async function requireServersFor(
   if (server !== undefined) throw noConfig(`The script needs the server "${server}"`, host);
 }
 
-/** A command for the user to paste, which names the same config as this one did. */
+/** A command for the user to paste, which names the same config and principal as this one did. */
 export function commandLine({ flags }: Pick<Invocation, "flags">, ...words: string[]): string {
   const { cwd, userHome } = resolveHost();
   const config = flags.text("config");
   const rest = config === undefined ? [] : ["--config", resolvePath(config, cwd, userHome)];
-  return ["typecall", ...words, ...rest].map((word) => shellWord(word)).join(" ");
+  const principal = flags.text("principal");
+  return ["typecall", ...words, ...(principal ? ["--principal", principal] : []), ...rest]
+    .map((word) => shellWord(word))
+    .join(" ");
 }

@@ -55,10 +55,11 @@ interface Document {
 }
 
 const OWN_NAME = /^typecall\.jsonc?$/i;
-/** `$schema`, `mcpServers` and `agent` are not among them, since clients have keys of those names. */
+/** `$schema`, `mcpServers`, `gateway` and `agent` are not among them, since clients have keys of those names. */
 const OWN_KEYS = [
   "imports",
   "policy",
+  "principals",
   "limits",
   "catalog",
   "store",
@@ -95,7 +96,11 @@ async function readDocument(file: string, host: Host): Promise<Document> {
 
   const all = tryJsonc(text, file);
   const hasModel = isJsonObject(all.agent) && typeof all.agent.model === "string";
-  const keys = [...OWN_KEYS, ...(hasModel ? ["agent"] : [])].filter((key) => Object.hasOwn(all, key));
+  const isOurGateway =
+    isJsonObject(all.gateway) && ("allowedHosts" in all.gateway || "drainMs" in all.gateway);
+  const keys = [...OWN_KEYS, ...(hasModel ? ["agent"] : []), ...(isOurGateway ? ["gateway"] : [])].filter(
+    (key) => Object.hasOwn(all, key),
+  );
   const client = await readClientConfig(file, configHost(host)).catch((error: unknown) => {
     const isOnlySettings = keys.length > 0 && all.mcpServers === undefined;
     if (isOnlySettings) return undefined;

@@ -2,6 +2,13 @@ import { CLIENT_NAMES, SERVER_ENTRY_SCHEMA } from "@typecall/catalog";
 import { DEFAULT_LIMITS, type JsonObject, type Limits, type Policy } from "@typecall/core";
 import type { StoreLimits } from "../store/location.js";
 import { AGENT_SCHEMA, type AgentConfig } from "./agent-schema.js";
+import {
+  GATEWAY_SCHEMA,
+  type GatewayConfig,
+  POLICY_SCHEMA,
+  PRINCIPALS_SCHEMA,
+  type PrincipalConfig,
+} from "./principals.js";
 import { RELAY_SCHEMA, type RelayConfig } from "./relay-schema.js";
 import { count, record, type Shape } from "./shape.js";
 import { WORKSPACE_SCHEMA, type WorkspaceConfig } from "./workspace-schema.js";
@@ -14,6 +21,9 @@ export interface Config {
   /** Client names, such as `"cursor"`, and paths of client configs, whose servers join the pool. */
   readonly imports?: readonly string[];
   readonly policy?: Policy;
+  /** Those who share a gateway, by name. */
+  readonly principals?: Readonly<Record<string, PrincipalConfig>>;
+  readonly gateway?: GatewayConfig;
   readonly limits?: Partial<Limits>;
   readonly catalog?: { readonly tokens?: number };
   /** The path of an SQLite file, or a PostgreSQL URL. */
@@ -32,10 +42,6 @@ export interface Config {
 export const DEFAULTS = { tokens: 2000, days: 30, sessionDays: 90 } as const;
 
 const MAX_DAYS = 36_500;
-
-function globs(description: string): Shape {
-  return { type: "array", description, items: { type: "string", minLength: 1, examples: ["shop.add_*"] } };
-}
 
 const LIMITS: Record<keyof Limits, Shape> = {
   timeoutMs: count(
@@ -65,11 +71,9 @@ const KEYS: Record<keyof Config, Shape> = {
       "MCP clients, or paths of their config files, whose servers join the pool. The earlier wins a name.",
     items: { type: "string", minLength: 1, examples: CLIENT_NAMES },
   },
-  policy: record("Globs over server.tool. deny beats ask, which beats allow.", {
-    allow: globs("Tools that run without asking, even if their server marks them destructive."),
-    ask: globs("Tools whose calls wait for a person."),
-    deny: globs("Tools that scripts can neither see nor call."),
-  }),
+  policy: POLICY_SCHEMA,
+  principals: PRINCIPALS_SCHEMA,
+  gateway: GATEWAY_SCHEMA,
   limits: record("What one run may use.", LIMITS),
   catalog: record("What a model is told of the tools.", {
     tokens: count("The catalog's budget, in estimated tokens.", DEFAULTS.tokens, 0),

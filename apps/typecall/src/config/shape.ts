@@ -5,7 +5,9 @@ export interface Shape {
   readonly type: "object" | "array" | "string" | "integer" | "boolean";
   readonly description?: string;
   readonly properties?: Readonly<Record<string, Shape>>;
-  readonly additionalProperties?: false | JsonObject;
+  /** With `propertyNames` it is a shape, which every member is checked against. */
+  readonly additionalProperties?: false | JsonObject | Shape;
+  readonly propertyNames?: { readonly pattern: string; readonly description: string };
   readonly required?: readonly string[];
   readonly enum?: readonly string[];
   readonly items?: Shape;

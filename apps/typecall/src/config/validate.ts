@@ -76,7 +76,20 @@ export function meantKey(key: string): string | undefined {
 export function findFault(value: Json, shape: Shape = CONFIG_SCHEMA, path: Path = []): Fault | undefined {
   if (!fits(value, shape))
     return { path, message: `${nameOf(path) || "a config"} must be ${expected(shape)}.` };
-  const { items, properties } = shape;
+  const { items, properties, propertyNames } = shape;
+  if (isJsonObject(value) && propertyNames) {
+    return Object.entries(value)
+      .map(([key, member]) =>
+        new RegExp(propertyNames.pattern).test(key)
+          ? // As `Shape` says of a table with `propertyNames`.
+            findFault(member, shape.additionalProperties as Shape, [...path, key])
+          : {
+              path: [...path, key],
+              message: `a name in ${nameOf(path)} takes ${propertyNames.description}.`,
+            },
+      )
+      .find(Boolean);
+  }
   if (isJsonArray(value) && items) {
     return value.map((item, index) => findFault(item, items, [...path, index])).find(Boolean);
   }

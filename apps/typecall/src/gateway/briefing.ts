@@ -65,7 +65,7 @@ export class Briefing {
 
   /** The fixed text and as much of the catalog as fits. It never loads the compiler. */
   async instructions(): Promise<string> {
-    const { pool, settings } = this.#assembly;
+    const { pool, settings, authority } = this.#assembly;
     const fixed = instructionsFor(this.#assembly.typecall.executor);
     const cached = pool.known();
     const unknown = pool.servers().filter((server) => !cached.has(server));
@@ -75,11 +75,6 @@ export class Briefing {
       within(LIST_WAIT_MS, [], ({ signal }) => until(listing, signal)),
     ]);
     const known = pool.known();
-    const authority = {
-      principal: { id: "local", kind: "agent" },
-      grants: ["*"],
-      policy: settings.policy,
-    } as const;
     const tools = [...known.values(), own].flat().filter((tool) => ruling(tool, authority) !== "deny");
     this.#told = tools;
 

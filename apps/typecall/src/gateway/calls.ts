@@ -9,7 +9,9 @@ import {
 } from "@typecall/core";
 import type { Typecall } from "../typecall.js";
 import { readCall } from "./arguments.js";
-import { Runs, type Visit } from "./runs.js";
+import type { Visit } from "./flight.js";
+import { Post } from "./post.js";
+import { Runs } from "./runs.js";
 import { describeMissing, wordPage } from "./search-reply.js";
 import { clipBytes } from "./text.js";
 
@@ -52,10 +54,10 @@ export class Calls {
   readonly #advice: Partial<ReplyAdvice>;
   readonly #runs: Runs;
 
-  constructor(typecall: Typecall, advice: Partial<ReplyAdvice> = {}) {
+  constructor(typecall: Typecall, advice: Partial<ReplyAdvice> = {}, runs?: Runs) {
     this.#typecall = typecall;
     this.#advice = advice;
-    this.#runs = new Runs(typecall.runtime);
+    this.#runs = runs ?? new Runs(typecall.runtime, new Post().mailboxOf(""));
   }
 
   /** Does what a model asked for. Its mistakes are outcomes too. */

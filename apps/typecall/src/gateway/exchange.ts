@@ -13,11 +13,11 @@ import { isJsonObject, type JsonObject, type WaitingCall } from "@typecall/core"
 import { approvalForm, decisionOf } from "./approval-form.js";
 import type { Briefing } from "./briefing.js";
 import type { Outcome } from "./calls.js";
+import { ADDRESSES, ANSWER_WAIT_MS, type ToolQuestion, type Visit } from "./flight.js";
 import type { Gateway } from "./gateway.js";
 import { type OpenQuestions, record } from "./open-questions.js";
 import { ProgressReport } from "./progress.js";
 import type { Subject } from "./rounds.js";
-import { ANSWER_WAIT_MS, type Visit } from "./runs.js";
 import { describeUnsent, toolResult } from "./tool-result.js";
 import { until, within } from "./waiting.js";
 
@@ -72,7 +72,7 @@ export class Exchange {
           onEvent: (event) => progress?.onEvent(event),
           elicit:
             this.#canAsk("form") || this.#canAsk("url")
-              ? (request, needed, run) => this.#relay(request, needed, run, stay)
+              ? (_request, needed, question) => this.#relay(question, needed, stay)
               : undefined,
         };
         const parkedRun = await this.#takeAnswer();
@@ -91,22 +91,25 @@ export class Exchange {
     const { requestState, inputResponses } = this.#context.mcpReq;
     const state: unknown = requestState();
     if (typeof state !== "string") return undefined;
-    const { run, parked } = await this.#gateway.rounds.take(state, this.#context).catch(() => {
+    const taken = await this.#gateway.rounds.take(state);
+    if (taken === undefined) {
       throw new ProtocolError(
         ProtocolErrorCode.InvalidParams,
-        "This gateway did not issue that requestState, or has restarted since. Nothing was approved. Find the run with `typecall runs`, and resume it.",
+        "No gateway issued that requestState. Nothing was approved. Find the run with `typecall runs`, and resume it.",
       );
-    });
+    }
+    const { run, parked } = taken;
     // Without an answer that counts, asking again in the same request could go on for ever.
     this.#round = MAX_ROUNDS;
     if (parked === undefined) return run;
     const answer = inputResponses?.[QUESTION];
     if (parked.subject.kind === "tool") {
-      parked.subject.answer(isJsonObject(answer) ? answer : { action: "cancel" });
+      const address = ADDRESSES.answer(parked.subject.question);
+      await this.#gateway.mailbox.send(address, isJsonObject(answer) ? answer : { action: "cancel" });
     } else {
       const decision = decisionOf(answer, {
         client: this.#clientName(),
-        elapsedMs: performance.now() - parked.askedAt,
+        elapsedMs: Date.now() - parked.askedAt,
       });
       if (decision === undefined) return run;
       await record(this.#gateway.assembly.typecall.runtime, run, decision, parked.subject.calls);
@@ -147,18 +150,17 @@ export class Exchange {
 
   /** Carries a tool's own question to the client. */
   async #relay(
-    request: JsonObject,
+    { id, run, request }: ToolQuestion,
     needed: AbortSignal,
-    run: string,
     stay: AbortController,
   ): Promise<JsonObject | undefined> {
     if (!this.#canAsk(request.mode === "url" ? "url" : "form")) return { action: "decline" };
     if (this.#peer.era === "legacy") return this.#send(request, needed);
     stay.abort();
     if (this.#round >= MAX_ROUNDS) return undefined;
-    return new Promise((answer) => {
-      this.#question = { run, request, subject: { kind: "tool", answer } };
-    });
+    this.#question = { run, request, subject: { kind: "tool", question: id } };
+    // The answer comes with a later request, and goes by mail to whichever gateway drives the run.
+    return new Promise(() => {});
   }
 
   async #send(request: JsonObject, signal: AbortSignal): Promise<JsonObject> {
@@ -174,7 +176,7 @@ export class Exchange {
     const { rounds, calls } = this.#gateway;
     if (this.#question !== undefined) {
       const { run, request, subject } = this.#question;
-      const requestState = await rounds.park({ run, subject, round: this.#round + 1 });
+      const requestState = await rounds.park(run, subject, this.#round + 1);
       const inputRequests = { [QUESTION]: { method: "elicitation/create", params: request } };
       // The request is our own form, or one that the MCP client validated when it came from a server.
       return { resultType: "input_required", inputRequests, requestState } as unknown as InputRequiredResult;

@@ -1,7 +1,11 @@
+import { setMaxListeners } from "node:events";
 import type { ReplyAdvice } from "@typecall/core";
 import type { Assembly } from "../assembly.js";
 import { Calls } from "./calls.js";
+import { type Mailbox, Post } from "./post.js";
 import { Rounds } from "./rounds.js";
+import { Runs } from "./runs.js";
+import { Slips } from "./slips.js";
 
 /** Several clients give up on a call after 60 s. */
 export const DEFAULT_WAIT_MS = 50_000;
@@ -17,19 +21,30 @@ export interface GatewayOptions {
   readonly onError: (error: Error) => void;
 }
 
-/** What all the connections and requests of one process share. */
+/** What all the connections and requests of one principal share in one process. */
 export class Gateway {
   readonly assembly: Assembly;
   readonly options: GatewayOptions;
+  readonly mailbox: Mailbox;
+  readonly tickets: Slips;
+  readonly runs: Runs;
   readonly calls: Calls;
-  readonly rounds: Rounds = new Rounds();
+  readonly rounds: Rounds;
+  readonly #leaving = new AbortController();
   #isClosing = false;
   #warming: NodeJS.Timeout | undefined;
 
-  constructor(assembly: Assembly, options: GatewayOptions) {
+  /** `post` is for a client whose requests may reach other gateways too. */
+  constructor(assembly: Assembly, options: GatewayOptions, post: Post = new Post()) {
+    // Every run and every waiting request listens to this signal.
+    setMaxListeners(0, this.#leaving.signal);
     this.assembly = assembly;
     this.options = options;
-    this.calls = new Calls(assembly.typecall, options.advice);
+    this.mailbox = post.mailboxOf(assembly.principal);
+    this.tickets = new Slips(assembly.journal, "ticket");
+    this.runs = new Runs(assembly.typecall.runtime, this.mailbox, this.leaving);
+    this.calls = new Calls(assembly.typecall, options.advice, this.runs);
+    this.rounds = new Rounds(this.tickets, assembly.principal);
   }
 
   /** Set from the start of a shutdown. A request that ends after that was not cancelled by anyone. */
@@ -37,9 +52,19 @@ export class Gateway {
     return this.#isClosing;
   }
 
+  /** Aborts with {@link handOver}. */
+  get leaving(): AbortSignal {
+    return this.#leaving.signal;
+  }
+
   /** Loads the checker, a worker and the store once the reply in hand has gone, so that the first script is quick. */
   warmSoon(): void {
     this.#warming ??= setTimeout(() => this.assembly.warm(), WARM_DELAY_MS);
+  }
+
+  /** Stops the runs that are going without ending them, and has their requests reply. */
+  handOver(): void {
+    this.#leaving.abort();
   }
 
   /** Aborts and records the runs that are going, keeps the paused ones, and ends every child. */

@@ -1,15 +1,14 @@
-import { randomUUID } from "node:crypto";
 import {
   CLIENT_INFO_META_KEY,
   createMcpHandler,
   isInitializeRequest,
   isLegacyRequest,
   type McpHttpHandler,
-  WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { isJsonObject } from "@typecall/core";
 import { Briefing } from "./briefing.js";
 import type { Gateway } from "./gateway.js";
+import { createSessionId, isSessionId, openSession, type SessionTransport } from "./http-session.js";
 import { createServer } from "./server.js";
 
 /** How many sessions, and how many stateless clients, are remembered. */
@@ -33,19 +32,31 @@ function clientKey(body: unknown): string {
   return isJsonObject(info) ? JSON.stringify([info.name, info.version]).slice(0, MAX_KEY_CHARS) : "";
 }
 
+/** The body of a refusal. */
+export function refusalOf(message: string): object {
+  return { jsonrpc: "2.0", error: { code: -32000, message }, id: null };
+}
+
+/** Answers and notifications only help open requests to end. */
+function asksForWork(body: unknown): boolean {
+  return [body].flat().some((message) => isJsonObject(message) && "method" in message && "id" in message);
+}
+
 /**
- * Serves both revisions at one address. An older client gets a session, which its questions and cancellations
- * need. If its session is unknown, as after a restart, it is served without one rather than turned away.
+ * Serves both revisions to one principal. An older client gets a session, which its questions and cancellations
+ * need, and which any gateway takes up from its id. Without such an id it is served without a session.
  */
 export class HttpRoutes {
   readonly #gateway: Gateway;
+  readonly #isDraining: () => boolean;
   readonly #stateless: McpHttpHandler;
-  readonly #sessions = new Map<string, WebStandardStreamableHTTPServerTransport>();
+  readonly #sessions = new Map<string, Promise<SessionTransport>>();
   readonly #briefings = new Map<string, Briefing>();
   readonly #clientKeys = new WeakMap<Request, string>();
 
-  constructor(gateway: Gateway) {
+  constructor(gateway: Gateway, isDraining: () => boolean) {
     this.#gateway = gateway;
+    this.#isDraining = isDraining;
     this.#stateless = createMcpHandler(
       ({ era, requestInfo }) => {
         const key = (requestInfo && this.#clientKeys.get(requestInfo)) ?? "";
@@ -69,29 +80,33 @@ export class HttpRoutes {
             .catch(() => undefined)
         : undefined;
     const options = parsedBody === undefined ? {} : { parsedBody };
-    if (await isLegacyRequest(request, parsedBody)) {
-      const id = request.headers.get("mcp-session-id") ?? "";
-      const session = isInitializeRequest(parsedBody) ? await this.#open() : this.#sessions.get(id);
-      if (session?.sessionId !== undefined) keep(this.#sessions, id, session);
-      if (session !== undefined) return session.handleRequest(request, options);
+    if (this.#isDraining() && asksForWork(parsedBody)) {
+      const message = "This gateway is shutting down, and did not start the request. Send it again.";
+      return Response.json(refusalOf(message), { status: 503, headers: { "retry-after": "1" } });
+    }
+    // The gateway sends nothing outside a request, so it declines the stream that a GET asks for.
+    if (request.method !== "GET" && (await isLegacyRequest(request, parsedBody))) {
+      const opens = isInitializeRequest(parsedBody);
+      const id = opens ? createSessionId(parsedBody) : (request.headers.get("mcp-session-id") ?? "");
+      if (isSessionId(id)) return (await this.#sessionOf(id, opens)).handleRequest(request, options);
     }
     this.#clientKeys.set(request, clientKey(parsedBody));
     return this.#stateless.fetch(request, options);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#stateless, ...this.#sessions.values()].map((part) => part.close()));
+    await Promise.all([this.#stateless.close(), ...Array.from(this.#sessions.values(), endSession)]);
   }
 
-  /** A session that its client has ended stays listed until it is the oldest, and answers 404 as it must. */
-  async #open(): Promise<WebStandardStreamableHTTPServerTransport> {
-    const briefing = new Briefing(this.#gateway.assembly);
-    const server = await createServer(this.#gateway, { era: "legacy", briefing, opens: true });
-    const transport: WebStandardStreamableHTTPServerTransport = new WebStandardStreamableHTTPServerTransport({
-      sessionIdGenerator: randomUUID,
-      onsessioninitialized: (id) => keep(this.#sessions, id, transport)?.close(),
-    });
-    await server.connect(transport);
-    return transport;
+  /** A session that its client has ended here stays listed until it is the oldest, and answers 404 as it must. */
+  #sessionOf(id: string, opens: boolean): Promise<SessionTransport> {
+    const session = this.#sessions.get(id) ?? openSession(this.#gateway, id, opens);
+    void endSession(keep(this.#sessions, id, session));
+    return session;
   }
+}
+
+async function endSession(session: Promise<SessionTransport> | undefined): Promise<void> {
+  // A session that failed to open has told its request so, and holds nothing.
+  await (await session?.catch(() => undefined))?.close();
 }

@@ -1,95 +1,40 @@
-import { EventEmitter, once } from "node:events";
 import {
   type Attendance,
   createRunId,
-  type JsonObject,
+  isJsonObject,
+  type Json,
   type RunOptions,
   type RunResult,
   type Runtime,
   TypecallError,
 } from "@typecall/core";
-import { until, within } from "./waiting.js";
+import { ADDRESSES, ANSWER_WAIT_MS, Flight, type Visit } from "./flight.js";
+import type { Mailbox } from "./post.js";
+import { within } from "./waiting.js";
 
-/** How long a person has to answer. */
-export const ANSWER_WAIT_MS: number = 10 * 60_000;
+/** A wait for another process's run is made of steps this long, so that it ends soon after its request does. */
+const WATCH_MS = 1000;
 
-/** One request's stay with a run. The run may outlive it, and a later request may then attend. */
-export interface Visit extends Omit<Attendance, "elicit"> {
-  /** Aborting it ends the stay and leaves the run going. `signal` ends the run, but only during the stay. */
-  readonly stay: AbortSignal;
-  /** Gives `undefined`, after ending the stay, to leave the question for the next visit. */
-  readonly elicit?:
-    | ((request: JsonObject, signal: AbortSignal, run: string) => Promise<JsonObject | undefined>)
-    | undefined;
-}
-
-/** A run that this process has started or continued, and whoever attends it now. */
-class Flight {
-  readonly result: Promise<RunResult>;
-  readonly #run: string;
-  readonly #controller = new AbortController();
-  readonly #visits = new Set<Visit>();
-  readonly #news = new EventEmitter().setMaxListeners(0);
-
-  constructor(run: string, first: Visit, start: (attendance: Attendance) => Promise<RunResult>) {
-    this.#run = run;
-    this.#visits.add(first);
-    if (first.signal?.aborted) this.#controller.abort();
-    this.result = start({
-      signal: this.#controller.signal,
-      approve: first.approve,
-      executor: first.executor,
-      elicit: first.elicit && ((request, signal) => this.#elicit(request, signal)),
-      onEvent: (event) => {
-        if (event.type === "waiting") this.#news.emit("waiting");
-        for (const visit of this.#visits) visit.onEvent?.(event);
-      },
-    });
-  }
-
-  /** The run's result, or `undefined` if the stay ends, or the run starts to wait in place, before that. */
-  async attend(visit: Visit): Promise<RunResult | undefined> {
-    const abort = (): void => this.#controller.abort();
-    if (visit.signal?.aborted) abort();
-    visit.signal?.addEventListener("abort", abort);
-    this.#visits.add(visit);
-    this.#news.emit("visit");
-    try {
-      return await within(undefined, [visit.stay], ({ signal }) => {
-        const waiting = once(this.#news, "waiting", { signal }).then(() => undefined);
-        return until(Promise.race([this.result, waiting]), signal);
-      });
-    } finally {
-      this.#visits.delete(visit);
-      visit.signal?.removeEventListener("abort", abort);
-    }
-  }
-
-  #elicit(request: JsonObject, needed: AbortSignal): Promise<JsonObject> {
-    return within(ANSWER_WAIT_MS, [needed], async ({ signal }) => {
-      while (!signal.aborted) {
-        const elicit = [...this.#visits].findLast((visit) => visit.elicit && !visit.stay.aborted)?.elicit;
-        const next =
-          elicit?.(request, signal, this.#run) ?? once(this.#news, "visit", { signal }).then(() => undefined);
-        // A client that fails to ask has given no answer, which the tool is told.
-        const answer = await until(
-          next.catch(() => ({ action: "cancel" })),
-          signal,
-        );
-        if (answer !== undefined) return answer;
-      }
-      return { action: "cancel" };
-    });
-  }
+function isDrivenElsewhere({ status, interrupted, waiting }: RunResult): boolean {
+  return status === "running" && !interrupted && waiting === undefined;
 }
 
 /** Lets runs outlive the requests that start them. The runtime's own limits bound how many there are. */
 export class Runs {
   readonly #runtime: Runtime;
+  readonly #mailbox: Mailbox;
+  readonly #handOver: AbortSignal | undefined;
   readonly #flights = new Map<string, Flight>();
 
-  constructor(runtime: Runtime) {
+  /** Aborting `handOver` stops the runs and leaves them for another process to resume. */
+  constructor(runtime: Runtime, mailbox: Mailbox, handOver?: AbortSignal) {
     this.#runtime = runtime;
+    this.#mailbox = mailbox;
+    this.#handOver = handOver;
+  }
+
+  get isIdle(): boolean {
+    return this.#flights.size === 0;
   }
 
   /** Starts a run, and gives its result as it stands when the visit ends. */
@@ -99,6 +44,7 @@ export class Runs {
     const flight = this.#launch(id, visit, (attendance) =>
       this.#runtime.run(code, { ...options, ...attendance, id }),
     );
+    flight.hearAborts();
     return (await flight.attend(visit)) ?? this.#standing(id);
   }
 
@@ -107,10 +53,10 @@ export class Runs {
     const standing = await this.#standing(run);
     if (standing.waiting !== undefined && visit.approve === undefined && !standing.interrupted)
       return standing;
-    const flight =
-      this.#flights.get(run) ??
-      this.#launch(run, visit, (attendance) => this.#runtime.resume(run, attendance));
-    const result = await flight.attend(visit);
+    const stopAsking =
+      visit.elicit &&
+      this.#mailbox.listen(ADDRESSES.question(run), (body) => void this.#ask(run, body, visit));
+    const result = await this.#follow(standing, visit).finally(stopAsking);
     if (result !== undefined) return result;
     const latest = await this.#standing(run);
     // The journal says "paused" until the replay has made its first record.
@@ -118,8 +64,41 @@ export class Runs {
     return isReplaying ? { ...latest, status: "running" } : latest;
   }
 
+  async #follow(standing: RunResult, visit: Visit): Promise<RunResult | undefined> {
+    const { run } = standing;
+    for (let known = standing; ; ) {
+      let flight = this.#flights.get(run);
+      if (flight === undefined) {
+        flight = this.#launch(run, visit, (attendance) =>
+          this.#runtime.resume(run, { ...attendance, waitMs: WATCH_MS }),
+        );
+        if (known.status !== "running" || known.interrupted) flight.hearAborts();
+      }
+      const result = await flight.attend(visit);
+      if (result === undefined || !isDrivenElsewhere(result) || this.#handOver?.aborted) return result;
+      if (visit.signal?.aborted) {
+        await this.#mailbox.send(ADDRESSES.abort(run), null);
+        return result;
+      }
+      known = result;
+    }
+  }
+
+  /** Puts to this visit's client what a tool asks in a run that another gateway drives. */
+  async #ask(run: string, body: Json, visit: Visit): Promise<void> {
+    if (!isJsonObject(body) || typeof body.id !== "string" || !isJsonObject(body.request)) return;
+    const { id, request } = body;
+    const answer = await within(ANSWER_WAIT_MS, [visit.signal], async ({ signal }) =>
+      visit.stay.aborted ? undefined : visit.elicit?.(request, signal, { id, run, request }),
+    ).catch(() => ({ action: "cancel" }));
+    if (answer === undefined) await this.#mailbox.send(ADDRESSES.question(run), body, ANSWER_WAIT_MS);
+    else await this.#mailbox.send(ADDRESSES.answer(id), answer);
+  }
+
   #launch(run: string, visit: Visit, start: (attendance: Attendance) => Promise<RunResult>): Flight {
-    const flight = new Flight(run, visit, start);
+    const flight = new Flight(run, visit, this.#mailbox, (attendance) =>
+      start({ ...attendance, handOver: visit.handOver ?? this.#handOver }),
+    );
     const forget = (): void => void this.#flights.delete(run);
     this.#flights.set(run, flight);
     flight.result.then(forget, forget);

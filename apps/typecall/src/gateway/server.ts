@@ -19,6 +19,8 @@ export interface ServerOptions {
   /** Whether the client may ask this server for the instructions. */
   readonly opens: boolean;
   readonly roots?: RootsRelay;
+  /** The id of an HTTP session, which other gateways may serve too. */
+  readonly session?: string;
 }
 
 /**
@@ -27,14 +29,14 @@ export interface ServerOptions {
  */
 export async function createServer(
   gateway: Gateway,
-  { era, briefing, opens, roots }: ServerOptions,
+  { era, briefing, opens, roots, session }: ServerOptions,
 ): Promise<Server> {
-  const { assembly, options } = gateway;
+  const { options } = gateway;
   const server = new Server(
     { name: "typecall", version: options.version },
     { capabilities: { tools: {} }, ...(opens && { instructions: await briefing.instructions() }) },
   );
-  const peer: Peer = { server, era, briefing, questions: new OpenQuestions(assembly.typecall.runtime) };
+  const peer: Peer = { server, era, briefing, questions: new OpenQuestions(gateway, session) };
   if (roots && era === "legacy") server.oninitialized = roots.follow(peer);
 
   server.setRequestHandler("tools/list", () => {

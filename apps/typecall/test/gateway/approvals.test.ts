@@ -130,7 +130,7 @@ test("a run that waits on a question ends with a cancellation, and survives the 
   expect(project.log()).toEqual([]);
 });
 
-test("request state counts once, for its own calls, and only if the gateway signed it", async () => {
+test("request state counts once, for its own calls, and only if a gateway issued it", async () => {
   const project = createProject();
   const { send } = await connect(project, { era: "modern", manual: true, elicit: () => ACCEPT });
   const request = {
@@ -142,7 +142,9 @@ test("request state counts once, for its own calls, and only if the gateway sign
 
   const first = await send({ ...request, inputResponses: { question: ACCEPT } }, {});
   expect(first.resultType).toBe("input_required");
-  await expect(again(first.requestState.replace("v1.e", "v1.f"))).rejects.toMatchObject({ code: -32602 });
+  await expect(again(first.requestState.replace("v1.", "v1.f"))).rejects.toMatchObject({ code: -32602 });
+  const madeUp = await again(first.requestState.replace(/\..{32}/, `.${"a".repeat(32)}`));
+  expect(madeUp._meta["typecall/result"].status).toBe("paused");
   expect(project.log()).toEqual(["put once"]);
 
   const second = await again(first.requestState, ACCEPT, { arguments: { code: scrap("other") } });

@@ -40,6 +40,19 @@ test("only a local request with the token, and of a bounded size, gets in", asyn
   expect(taken.stderr).toContain("--http 0");
 });
 
+test("a name from allowedHosts gets in, and probes need neither it nor a token", async () => {
+  const project = createProject(() => ({ gateway: { host: "localhost", allowedHosts: ["MCP.example"] } }));
+  const { url, token } = await startHttp(project);
+  const authorization = `Bearer ${token}`;
+  expect(url).toMatch(/^http:\/\/localhost:/);
+  expect(await post(url, { authorization, host: "mcp.example:443", origin: "https://mcp.example" })).toBe(
+    200,
+  );
+  expect(await post(url, { host: "mcp.example" })).toBe(401);
+  expect(await post(url, { authorization, host: "other.mcp.example" })).toBe(403);
+  expect(await post(url.replace("/mcp", "/readyz"), { host: "probe.example" })).toBe(200);
+});
+
 test("the token can come from the environment", async () => {
   const { url, source } = await startHttp(createProject(), ["--http", "0"], { TYPECALL_TOKEN: "chosen" });
   expect(source).toBe("$TYPECALL_TOKEN");

@@ -108,7 +108,7 @@ export async function startHttp(project: Project, flags: string[] = ["--http", "
   };
   onTestFinished(stop);
   const [, url = "", source = ""] = await eventually(() => {
-    const found = /at (http\S+)\n.* is in (.+)\n/.exec(seen.stderr);
+    const found = /at (http\S+)\n.* (?:is|are) in (.+)\n/.exec(seen.stderr);
     if (found === null) throw new Error(seen.stderr);
     return found;
   });
@@ -123,7 +123,8 @@ interface ClientOptions {
   flags?: string[];
   /** For a gateway in this process. */
   waitMs?: number;
-  http?: { url: string; token: string };
+  /** With `route`, each request goes to the URL that it gives, as through a load balancer. */
+  http?: { url: string; token: string; route?: (message: any) => string };
   elicit?: (params: any, signal: AbortSignal) => any;
   roots?: () => { uri: string }[];
   /** Modern only: hand `input_required` results to the test. */
@@ -157,7 +158,10 @@ export async function connect(project: Project, options: ClientOptions = {}) {
   const capabilities = { ...(elicit && { elicitation: {} }), ...(roots && { roots: { listChanged: true } }) };
   const stdio = { command: process.execPath, args: [...project.args, ...(flags ?? [])], env: project.env };
   const local = async (Stdio: any) => (flags ? new Stdio(stdio) : serveHere(project, waitMs));
-  const init = { requestInit: { headers: { authorization: `Bearer ${http?.token}` } } };
+  const init = {
+    requestInit: { headers: { authorization: `Bearer ${http?.token}` } },
+    fetch: (url: any, request: any) => fetch(http?.route?.(JSON.parse(request.body ?? "{}")) ?? url, request),
+  };
   if (era === "legacy") {
     const client = new Client(info, { capabilities });
     if (elicit)
@@ -180,6 +184,12 @@ export async function connect(project: Project, options: ClientOptions = {}) {
   return wrap(client, transport, (params, rest) =>
     client.callTool(params, { ...rest, allowInputRequired: manual }),
   );
+}
+
+/** Sends each request to the next of `urls`. */
+export function inTurn(...urls: string[]) {
+  let count = 0;
+  return () => urls[count++ % urls.length];
 }
 
 /** Resumes until the run is no longer `running`, as a model would. */
