@@ -46,7 +46,7 @@ test("the manual names every command and flag", () => {
     manual.split("\n").find((line) => new RegExp(`^\\| \`${name}[ \`]`).test(line)) ?? "";
   const missing = [...COMMANDS].flatMap(([name, { flags }]) =>
     [name, ...Object.keys(flags).map((flag) => `--${flag}`)].filter(
-      (word) => word !== "--json" && !rowOf(name).includes(word),
+      (word) => !(["--json", "--principal"].includes(word) ? manual : rowOf(name)).includes(word),
     ),
   );
   expect(missing).toEqual([]);
