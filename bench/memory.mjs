@@ -5,7 +5,9 @@ import { parseArgs } from "node:util";
 import { hostCorpus } from "./stage/corpus-host.mjs";
 import { connect, createProject } from "./stage/project.mjs";
 
-const { values } = parseArgs({ options: { runs: { type: "string", default: "10000" }, json: { type: "boolean" } } });
+const { values } = parseArgs({
+  options: { runs: { type: "string", default: "10000" }, json: { type: "boolean" } },
+});
 const RUNS = Number(values.runs);
 const STRETCH = RUNS / 10;
 /** A heap fills and is collected, so one reading says little. */
@@ -22,7 +24,8 @@ function childrenOf(pid) {
 /** The resident megabytes of a process, and of those below it that are no MCP server. @param {number} pid */
 function resident(pid) {
   /** @type {(pid: number) => number} */
-  const own = (each) => (Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${each}/status`, "utf8"))?.[1] ?? 0) * 1024) / 1e6;
+  const own = (each) =>
+    (Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${each}/status`, "utf8"))?.[1] ?? 0) * 1024) / 1e6;
   /** @type {(pid: number) => number} */
   const below = (each) =>
     childrenOf(each)
@@ -34,9 +37,15 @@ function resident(pid) {
 const corpus = await hostCorpus();
 const project = createProject();
 const tools = [...corpus.lists].flatMap(([server, list]) => list.map(({ name }) => ({ server, name })));
-const orders = Array.from({ length: 50 }, (_, id) => ({ id, status: id % 3 ? "paid" : "late", cents: id * 125 }));
+const orders = Array.from({ length: 50 }, (_, id) => ({
+  id,
+  status: id % 3 ? "paid" : "late",
+  cents: id * 125,
+}));
 project.write("files/orders.json", JSON.stringify(orders));
-const gateway = await connect(await project.configure({ mcpServers: { ...corpus.mcpServers, files: project.servers.files } }));
+const gateway = await connect(
+  await project.configure({ mcpServers: { ...corpus.mcpServers, files: project.servers.files } }),
+);
 
 /** Of ten runs, one comes after a search, and one names a tool from anywhere in the pool and is rejected. @param {number} n */
 async function run(n) {
@@ -79,7 +88,8 @@ try {
   project.remove();
 }
 
-if (values.json) console.log(JSON.stringify({ node: process.version, tools: tools.length, stretches }, null, 2));
+if (values.json)
+  console.log(JSON.stringify({ node: process.version, tools: tools.length, stretches }, null, 2));
 else {
   console.log(`Resident memory with ${tools.length} tools, on Node ${process.version}`);
   console.table(stretches);

@@ -8,7 +8,8 @@ import { json } from "node:stream/consumers";
 /** @returns {Map<string, { name: string }[]>} */
 function readCorpus() {
   const corpus = process.env.TYPECALL_CORPUS;
-  if (!corpus) throw new Error("This benchmark needs real tool lists. Set TYPECALL_CORPUS to the corpus's folder.");
+  if (!corpus)
+    throw new Error("This benchmark needs real tool lists. Set TYPECALL_CORPUS to the corpus's folder.");
   const folder = join(corpus, "mcp-tools");
   return new Map(
     readdirSync(folder)
@@ -42,7 +43,9 @@ export async function hostCorpus() {
   const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
   return {
     lists,
-    mcpServers: Object.fromEntries([...lists.keys()].map((name) => [name, { url: `http://127.0.0.1:${port}/${name}` }])),
+    mcpServers: Object.fromEntries(
+      [...lists.keys()].map((name) => [name, { url: `http://127.0.0.1:${port}/${name}` }]),
+    ),
     close() {
       server.closeAllConnections();
       server.close();

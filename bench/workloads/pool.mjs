@@ -22,7 +22,8 @@ function readTools(folder) {
       return tools.map((tool, place) => ({
         ...tool,
         server: basename(file, ".json"),
-        name: tools.findIndex(({ name }) => name === tool.name) === place ? tool.name : `${tool.name}_${place}`,
+        name:
+          tools.findIndex(({ name }) => name === tool.name) === place ? tool.name : `${tool.name}_${place}`,
       }));
     });
 }

@@ -1,4 +1,4 @@
-import { isJsonArray, isJsonObject, type Json, type Tool } from "@typecall/core";
+import { compareText, isJsonArray, isJsonObject, type Json, type Tool } from "@typecall/core";
 import { termsOf } from "./terms.js";
 
 const MAX_FIELD_CHARS = 4000;
@@ -11,14 +11,15 @@ export const FIELDS = ["name", "server", "description", "parameters"] as const;
 /** One of {@link FIELDS}. */
 export type FieldName = (typeof FIELDS)[number];
 
-/** How often each term is in a field, and how many terms it has in all. */
-export interface FieldTerms {
-  readonly counts: ReadonlyMap<string, number>;
-  readonly length: number;
+/** A tool, as search sees it. It is flat because a map for each field of thousands of tools takes tens of megabytes. */
+export interface Document {
+  /** Each term once, sorted. */
+  readonly terms: readonly string[];
+  /** For each term in turn, how often it is in each of {@link FIELDS}. */
+  readonly counts: Uint16Array;
+  /** How many terms each field has, with repeats. */
+  readonly lengths: readonly number[];
 }
-
-/** A tool, as search sees it. */
-export type Document = Readonly<Record<FieldName, FieldTerms>>;
 
 const documents = new WeakMap<Tool, Document>();
 
@@ -43,21 +44,39 @@ function parameterText(schema: Json): string {
   return words.join(" ");
 }
 
-function count(text: string): FieldTerms {
-  const terms = termsOf(text.slice(0, MAX_FIELD_CHARS));
-  const counts = new Map<string, number>();
-  for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
-  return { counts, length: terms.length };
+/** Where a term's counts start in a document, or -1 if it lacks the term. */
+export function placeOf({ terms }: Pick<Document, "terms">, term: string): number {
+  let [low, high] = [0, terms.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((terms[middle] ?? "") < term) low = middle + 1;
+    else high = middle;
+  }
+  return terms[low] === term ? low * FIELDS.length : -1;
+}
+
+function read(tool: Tool): Document {
+  const texts: Record<FieldName, string> = {
+    name: tool.name,
+    server: tool.server,
+    description: `${tool.title ?? ""} ${tool.description ?? ""}`,
+    parameters: parameterText(tool.inputSchema),
+  };
+  const fields = FIELDS.map((field) => termsOf(texts[field].slice(0, MAX_FIELD_CHARS)));
+  const terms = [...new Set(fields.flat())].sort(compareText);
+  const counts = new Uint16Array(terms.length * FIELDS.length);
+  fields.forEach((written, field) => {
+    for (const term of written) {
+      const place = placeOf({ terms }, term) + field;
+      counts[place] = (counts[place] ?? 0) + 1;
+    }
+  });
+  return { terms, counts, lengths: fields.map(({ length }) => length) };
 }
 
 /** A tool's terms, cached by its identity, so that a change to the pool costs only the tools that changed. */
 export function documentOf(tool: Tool): Document {
-  const document = documents.get(tool) ?? {
-    name: count(tool.name),
-    server: count(tool.server),
-    description: count(`${tool.title ?? ""} ${tool.description ?? ""}`),
-    parameters: count(parameterText(tool.inputSchema)),
-  };
+  const document = documents.get(tool) ?? read(tool);
   documents.set(tool, document);
   return document;
 }

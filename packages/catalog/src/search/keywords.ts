@@ -1,5 +1,5 @@
 import { nearestName, type Tool } from "@typecall/core";
-import { type Document, documentOf, FIELDS, type FieldName } from "./document.js";
+import { type Document, documentOf, FIELDS, type FieldName, placeOf } from "./document.js";
 import { EXACT, SINGLE, termsOf } from "./terms.js";
 
 const MAX_QUERY_TERMS = 200;
@@ -18,16 +18,18 @@ function weightOf(term: string): number {
 }
 
 /** Terms for the words in names that a short query's unknown words may be typos or parts of. */
-function corrections(terms: readonly string[], documents: readonly Document[]): string[] {
+function corrections(
+  terms: readonly string[],
+  tools: readonly Tool[],
+  documents: readonly Document[],
+): string[] {
   const words = terms.filter((term) => term.startsWith(EXACT)).map((term) => term.slice(1));
   if (words.length > MAX_CORRECTED_WORDS) return [];
   return words.flatMap((word) => {
     const [stem = word] = termsOf(word);
-    const isKnown = documents.some((document) => FIELDS.some((field) => document[field].counts.has(stem)));
+    const isKnown = documents.some((document) => placeOf(document, stem) >= 0);
     if (isKnown || word.length < 4) return [];
-    const known = new Set(
-      documents.flatMap(({ name, server }) => [...name.counts.keys(), ...server.counts.keys()]),
-    );
+    const known = new Set(tools.flatMap(({ name, server }) => [...termsOf(name), ...termsOf(server)]));
     const candidates = [...known].filter(
       (term) => term.startsWith(EXACT + word.charAt(0)) && term.length > word.length - 2,
     );
@@ -38,25 +40,30 @@ function corrections(terms: readonly string[], documents: readonly Document[]): 
 /** The BM25F score of each tool, in the order given. A tool that shares no term with the query scores 0. */
 export function keywordScores(tools: readonly Tool[], query: string): number[] {
   const documents = tools.map(documentOf);
-  const fields = FIELDS.map((field) => {
-    const lengths = documents.map((document) => document[field].length).filter((length) => length > 0);
-    return { field, meanLength: lengths.reduce((sum, length) => sum + length, 0) / lengths.length };
+  const fields = FIELDS.map((name, field) => {
+    const lengths = documents.map((document) => document.lengths[field] ?? 0).filter((length) => length > 0);
+    return {
+      field,
+      weight: WEIGHTS[name],
+      meanLength: lengths.reduce((sum, length) => sum + length, 0) / lengths.length,
+    };
   });
   const written = termsOf(query);
-  const terms = new Set([...written, ...corrections(written, documents)]);
+  const terms = new Set([...written, ...corrections(written, tools, documents)]);
 
   const scores = documents.map(() => 0);
   for (const term of [...terms].slice(0, MAX_QUERY_TERMS)) {
     const found: { readonly index: number; readonly frequency: number }[] = [];
     documents.forEach((document, index) => {
+      const place = placeOf(document, term);
+      if (place < 0) return;
       let frequency = 0;
-      for (const { field, meanLength } of fields) {
-        const { counts, length } = document[field];
-        const count = counts.get(term);
-        if (count === undefined) continue;
-        frequency += (WEIGHTS[field] * count) / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / meanLength);
+      for (const { field, weight, meanLength } of fields) {
+        const [count = 0, length = 0] = [document.counts[place + field], document.lengths[field]];
+        if (count > 0)
+          frequency += (weight * count) / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * length) / meanLength);
       }
-      if (frequency > 0) found.push({ index, frequency });
+      found.push({ index, frequency });
     });
     const rarity = Math.log(1 + (documents.length - found.length + 0.5) / (found.length + 0.5));
     const weight = weightOf(term) * rarity;

@@ -246,12 +246,7 @@ class PrincipalRuntime implements Runtime {
     options: { readonly waitMs?: number; readonly signal?: AbortSignal | undefined } = {},
   ): Promise<ToolPool> {
     const { view } = await openToolbox(this.#open(), true, options.signal);
-    const listed = await Promise.all(
-      view.servers.map(async (server) => ({
-        server,
-        ...(await view.list(server, options.waitMs ?? BROWSE_WAIT_MS)),
-      })),
-    );
+    const listed = await view.browse(options.waitMs ?? BROWSE_WAIT_MS);
     const tools = listed.flatMap((listing) => (listing.state === "ready" ? listing.tools : []));
     if (tools.length !== this.#pool.length || tools.some((tool, index) => tool !== this.#pool[index]))
       this.#pool = tools;

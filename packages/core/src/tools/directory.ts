@@ -3,7 +3,7 @@ import type { Authority } from "../contract.js";
 import { messageOf, TypecallError } from "../errors.js";
 import { ruling } from "../policy.js";
 import type { Job } from "../ports/executor.js";
-import type { ToolSource } from "../ports/tool-source.js";
+import type { ListOptions, ToolSource } from "../ports/tool-source.js";
 import { settlesWithin } from "../run/waiting.js";
 import { nameTable } from "./names.js";
 import type { Tool } from "./tool.js";
@@ -25,6 +25,11 @@ interface Servers {
   readonly names: readonly string[];
   readonly keys: ReadonlyMap<string, string>;
   readonly sources: ReadonlyMap<string, ToolSource>;
+}
+
+function stillStarting(server: string, waitMs: number): Listing {
+  const message = `The server "${server}" is still starting after ${waitMs / 1000} s. Try again shortly.`;
+  return { state: "starting", message };
 }
 
 /** The tool sources of a runtime, as one principal sees them. */
@@ -125,6 +130,22 @@ export class ToolView {
     return listing?.state === "ready" ? listing : this.#fetch(server, waitMs, false);
   }
 
+  /** Every server's listing as it is now. They share one wait, since hundreds of timers and signals cost milliseconds. */
+  async browse(waitMs: number): Promise<(Listing & { readonly server: string })[]> {
+    const controller = new AbortController();
+    const options = { signal: controller.signal, refresh: false };
+    setMaxListeners(0, options.signal);
+    const found = new Map<string, Listing>();
+    const asked = this.servers.map(async (server) =>
+      found.set(server, await this.#listingOf(server, options)),
+    );
+    if (!(await settlesWithin(Promise.all(asked), waitMs, this.#signal))) controller.abort();
+    return this.servers.map((server) => ({
+      server,
+      ...(found.get(server) ?? stillStarting(server, waitMs)),
+    }));
+  }
+
   /** Asks the server itself. If it cannot answer, the list in hand stays. */
   refresh(server: string): Promise<Listing> {
     return this.#fetch(server, NAMED_WAIT_MS, true);
@@ -144,19 +165,18 @@ export class ToolView {
   }
 
   async #ask(server: string, waitMs: number, refresh: boolean): Promise<Listing> {
-    const source = this.sourceOf(server);
-    if (source === undefined) return this.#directory.listingOf(this.#saved);
     const controller = new AbortController();
+    const listing = this.#listingOf(server, { signal: controller.signal, refresh });
+    if (await settlesWithin(listing, waitMs, this.#signal)) return listing;
+    controller.abort();
+    return stillStarting(server, waitMs);
+  }
+
+  async #listingOf(server: string, options: ListOptions): Promise<Listing> {
     try {
-      const listed = source.list(server, { signal: controller.signal, refresh });
-      if (await settlesWithin(listed, waitMs, this.#signal)) return this.#directory.listingOf(await listed);
+      return this.#directory.listingOf((await this.sourceOf(server)?.list(server, options)) ?? this.#saved);
     } catch (error) {
       return { state: "unavailable", message: messageOf(error) };
     }
-    controller.abort();
-    return {
-      state: "starting",
-      message: `The server "${server}" is still starting after ${waitMs / 1000} s. Try again shortly.`,
-    };
   }
 }
