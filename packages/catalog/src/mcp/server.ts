@@ -210,6 +210,7 @@ export class Server {
       throw new ToolError(message, { code: "tool_changed" });
     }
 
+    await options.confirm?.();
     const settings = {
       ...options,
       timeoutMs: this.#options.settings.timeoutMs,

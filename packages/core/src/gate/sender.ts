@@ -1,4 +1,4 @@
-import { TypecallError } from "../errors.js";
+import { ToolError, TypecallError } from "../errors.js";
 import { isJsonObject, type Json, type JsonObject } from "../json.js";
 import { mayWrite } from "../policy.js";
 import type { CallOptions, ToolResult, ToolSource } from "../ports/tool-source.js";
@@ -16,6 +16,10 @@ export interface Outgoing {
   readonly tool: Tool;
   readonly source: ToolSource;
   readonly args: JsonObject;
+}
+
+function notSent(cause: unknown): ToolError {
+  return new ToolError("The run ended before it was sent.", { code: "not_sent", cause });
 }
 
 function rawOf({ raw, value }: ToolResult): Json {
@@ -100,7 +104,7 @@ export class Sender {
       if (!recorder.isTrusted) await recorder.confirm(signal);
       signal.throwIfAborted();
     } catch (cause) {
-      return errorResponse(new TypecallError("not_sent", "The run ended before it was sent.", { cause }), id);
+      return errorResponse(notSent(cause), id);
     }
 
     let result: ToolResult;
@@ -122,11 +126,12 @@ export class Sender {
   }
 
   #optionsFor({ call, tool }: Outgoing): CallOptions {
-    const { header, signal, clock, attendance } = this.#run;
+    const { header, signal, clock, attendance, recorder } = this.#run;
     const { elicit } = attendance;
     return {
       signal,
       run: header.id,
+      confirm: () => recorder.confirm(signal).catch((cause: unknown) => Promise.reject(notSent(cause))),
       remainingMs: () => Math.max(0, header.limits.timeoutMs - clock.now()),
       onProgress: (progress) =>
         this.#run.emit(() => ({

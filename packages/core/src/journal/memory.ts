@@ -17,10 +17,12 @@ import {
   DEFAULT_LIST_LIMIT,
   idTaken,
   isUnfinished,
+  MAX_PRINCIPALS,
   principalKey,
   recordConflict,
   SESSION_KINDS,
   takenOver,
+  withTools,
 } from "./rules.js";
 
 /** How much a journal in memory keeps. Past either limit, the oldest finished runs outside sessions go. */
@@ -40,6 +42,8 @@ interface Run {
   result: string | undefined;
   owned: boolean;
   claims: number;
+  revision: number;
+  tools: string;
   chars: number;
   changedAt: number;
 }
@@ -51,10 +55,12 @@ function charsOf(entry: JournalEntry): number {
   return entry.type === "request" && entry.request.kind === "call" ? entry.request.args.length + 100 : 100;
 }
 
-function view({ header, status, owned, result }: Run): StoredRun {
-  if (status === "running" || result === undefined) return { header, status, owned };
+function view({ header, status, owned, revision, changedAt, result }: Run, brief = false): StoredRun {
+  const run = { header, status, owned, revision, changedAt };
   // It is the text of a RunResult, written by `#commit`.
-  return { header, status, owned, result: JSON.parse(result) as RunResult };
+  return brief || status === "running" || result === undefined
+    ? run
+    : { ...run, result: JSON.parse(result) as RunResult };
 }
 
 class MemoryJournal implements Journal {
@@ -82,6 +88,8 @@ class MemoryJournal implements Journal {
       result: undefined,
       owned: false,
       claims: 0,
+      revision: 0,
+      tools: "",
       chars: header.source.length,
       changedAt: Date.now(),
     };
@@ -100,18 +108,18 @@ class MemoryJournal implements Journal {
     return run !== undefined && !run.owned && isUnfinished(run.status) ? this.#own(run) : undefined;
   }
 
-  async read(id: string): Promise<StoredRun | undefined> {
+  async read(id: string, options?: { readonly brief?: boolean }): Promise<StoredRun | undefined> {
     const run = this.#runs.get(id);
-    return run && view(run);
+    return run && view(run, options?.brief);
   }
 
   async entries(id: string): Promise<readonly JournalEntry[]> {
     return [...(this.#runs.get(id)?.entries ?? [])];
   }
 
-  async list(principal: Principal, query: Parameters<Journal["list"]>[1]): Promise<StoredRun[]> {
-    const { status, tool, family, session, before, limit = DEFAULT_LIST_LIMIT } = query;
-    const text = query.text?.toLowerCase();
+  async list(principal: Principal | undefined, query: Parameters<Journal["list"]>[1]): Promise<StoredRun[]> {
+    const { status, brief, family, session, before, limit = DEFAULT_LIST_LIMIT } = query;
+    const [text, tool] = [query.text?.toLowerCase(), query.tool?.toLowerCase()];
     const all = [...this.#runs.values()];
     const end =
       before === undefined
@@ -125,15 +133,23 @@ class MemoryJournal implements Journal {
       .reverse()
       .filter(
         (run) =>
-          principalKey(run.header.principal) === principalKey(principal) &&
+          (principal === undefined || principalKey(run.header.principal) === principalKey(principal)) &&
           (status === undefined || run.status === status) &&
           (family === undefined || run.header.family === family) &&
           (session === undefined || run.header.session?.key === session) &&
           (text === undefined || `${run.header.id}\n${run.header.source}`.toLowerCase().includes(text)) &&
-          (tool === undefined || view(run).result?.calls.some((call) => call.tool.includes(tool))),
+          (tool === undefined || run.tools.includes(tool)),
       )
       .slice(0, limit)
-      .map(view);
+      .map((run) => view(run, brief));
+  }
+
+  async principals(): Promise<Principal[]> {
+    const all = Array.from(this.#runs.values(), ({ header }) => header.principal);
+    return [...new Map(all.map((principal) => [principalKey(principal), principal])).values()].slice(
+      0,
+      MAX_PRINCIPALS,
+    );
   }
 
   async decide(id: string, decisions: readonly CallDecision[]): Promise<void> {
@@ -204,7 +220,8 @@ class MemoryJournal implements Journal {
     };
   }
 
-  #commit(run: Run, { entries, records = [], result }: Commit): void {
+  #commit(run: Run, commit: Commit): void {
+    const { entries, records = [], result } = commit;
     const text = result && JSON.stringify(result);
     this.#change(records);
     let chars = text?.length ?? 0;
@@ -215,6 +232,8 @@ class MemoryJournal implements Journal {
     run.chars += chars;
     if (this.#runs.has(run.header.id)) this.#chars += chars;
     run.changedAt = Date.now();
+    run.revision++;
+    run.tools = withTools(run.tools, commit);
     if (result !== undefined) Object.assign(run, { status: result.status, result: text, owned: false });
   }
 

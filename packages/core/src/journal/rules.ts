@@ -1,10 +1,14 @@
 import { TypecallError } from "../errors.js";
 import type { Principal } from "../ports/executor.js";
-import type { RecordKey } from "../ports/journal.js";
+import type { Commit, RecordKey } from "../ports/journal.js";
 import type { RunResult } from "../run/result.js";
+import { toolId } from "../tools/tool.js";
 
 /** How many runs a listing gives unless told otherwise. */
 export const DEFAULT_LIST_LIMIT = 50;
+
+/** How many principals a journal names. */
+export const MAX_PRINCIPALS = 1000;
 
 /** The kinds of record that end with their session. */
 export const SESSION_KINDS: readonly RecordKey["kind"][] = ["session", "session-snapshot", "session-state"];
@@ -12,6 +16,14 @@ export const SESSION_KINDS: readonly RecordKey["kind"][] = ["session", "session-
 /** One string per principal. */
 export function principalKey(principal: Principal): string {
   return `${principal.kind}:${principal.id}`;
+}
+
+/** What the `tool` filter searches, one id a line in lower case: `known`, with the tools that a commit adds. */
+export function withTools(known: string, { entries, result }: Commit): string {
+  const tools = new Set(known === "" ? [] : known.split("\n"));
+  for (const entry of entries) if (entry.type === "target") tools.add(toolId(entry.tool).toLowerCase());
+  for (const { tool } of result?.calls ?? []) tools.add(tool.toLowerCase());
+  return [...tools].join("\n");
 }
 
 /** Whether a run with this status can still go on. */

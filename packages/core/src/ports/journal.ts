@@ -30,14 +30,18 @@ export interface StoredRun {
   readonly status: RunResult["status"];
   /** Whether a live process holds it. */
   readonly owned: boolean;
-  /** Set unless the status is `running`. */
+  /** How many commits it has had. */
+  readonly revision: number;
+  /** When it was created or last had a commit, in epoch milliseconds. */
+  readonly changedAt: number;
+  /** Set unless the status is `running`, or it was read as `brief`. */
   readonly result?: RunResult;
 }
 
 /** Which runs to list. Every condition that is given must hold. */
 export interface RunQuery {
   readonly status?: RunResult["status"];
-  /** Part of the id of a tool in the run's result. */
+  /** Part of the id of a tool that the run has called, in any case. */
   readonly tool?: string;
   /** Part of the script or of the run's id, in any case. */
   readonly text?: string;
@@ -131,14 +135,20 @@ export interface Journal {
   create(header: RunHeader): Promise<RunWriter>;
   /** Takes a `paused` or `running` run that no live process owns, and makes it `running`. One caller wins. */
   claim(run: string): Promise<RunWriter | undefined>;
-  read(run: string): Promise<StoredRun | undefined>;
+  /** `brief` leaves the result unread. */
+  read(run: string, options?: { readonly brief?: boolean }): Promise<StoredRun | undefined>;
   /** In the order in which they were committed. */
   entries(run: string): Promise<readonly JournalEntry[]>;
-  /** A principal's runs, newest first by the order of `create`. `session` is a key. `limit` defaults to 50. */
+  /**
+   * A principal's runs, or everyone's, newest first by the order of `create`. `session` is a key, `brief` leaves the
+   * results unread, and `limit` defaults to 50.
+   */
   list(
-    principal: Principal,
-    query: RunQuery & { readonly family?: string; readonly session?: string },
+    principal: Principal | undefined,
+    query: RunQuery & { readonly family?: string; readonly session?: string; readonly brief?: boolean },
   ): Promise<readonly StoredRun[]>;
+  /** Up to 1,000 of those who have runs, in no particular order. */
+  principals(): Promise<readonly Principal[]>;
   /** Records decisions durably, without owning the run. The first decision on a call stands. */
   decide(run: string, decisions: readonly CallDecision[]): Promise<void>;
   decisions(run: string): Promise<readonly CallDecision[]>;

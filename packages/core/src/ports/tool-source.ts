@@ -39,6 +39,11 @@ export interface CallOptions {
   readonly run: string;
   /** How long the run may still go on, for a tool that would rather answer early than be cut off. */
   readonly remainingMs?: () => number;
+  /**
+   * For a source that has waited, as for its server's start, to await just before it sends. It rejects if this
+   * process has lost the run meanwhile, and the call must then not leave.
+   */
+  readonly confirm?: () => Promise<void>;
   readonly onProgress?: (progress: Progress) => void;
   /** Absent when nobody can be asked; the source then declines for the user at once. */
   readonly elicit?: Elicit;

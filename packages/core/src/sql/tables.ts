@@ -20,7 +20,7 @@ export interface Tables {
     claims: number;
     batches: number;
     changed_at: Time;
-    /** For listing: the ids of the tools in its result, and its id and script in lower case. */
+    /** For listing: the ids of the tools that it has called, and its id and script, all in lower case. */
     tools: string;
     words: string;
     header: string;
@@ -66,5 +66,10 @@ export const MIGRATIONS: readonly Migration[] = [
   async (db) => {
     await sql`alter table typecall_records add column exact_key text`.execute(db);
     await sql`create index typecall_runs_principal on typecall_runs (principal, seq)`.execute(db);
+    await sql`create index typecall_runs_status on typecall_runs (status, seq)`.execute(db);
+    await sql`create index typecall_runs_session on typecall_runs (session, status, seq) where session is not null`.execute(
+      db,
+    );
+    await sql`update typecall_runs set tools = lower(tools) where tools <> lower(tools)`.execute(db);
   },
 ];

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import type { JournalEntry } from "../journal/entry.js";
 import { DEFAULT_LIMITS } from "../limits.js";
@@ -62,16 +63,29 @@ export function describeJournal(create: () => Journal | Promise<Journal>): void 
   });
 
   describe("Journal conformance", () => {
+    const changedAt: unknown = expect.closeTo(Date.now(), -7);
+
     it("gives back a run, its entries in order and its result, with any text intact", async ({ journal }) => {
       const stored = header("r", { source: AWKWARD });
       const writer = await journal.create(stored);
       await writer.commit({ entries: [log("1"), log(AWKWARD)], sync: true });
-      expect(await journal.read("r")).toEqual({ header: stored, status: "running", owned: true });
+      expect(await journal.read("r")).toEqual({
+        header: stored,
+        status: "running",
+        owned: true,
+        revision: 1,
+        changedAt,
+      });
 
       const ended = { ...result("r", "ok"), value: { [AWKWARD]: [AWKWARD] } };
       await writer.commit({ entries: [log("3")], result: ended, sync: false });
 
-      expect(await journal.read("r")).toEqual({ header: stored, status: "ok", owned: false, result: ended });
+      const brief = { header: stored, status: "ok", owned: false, revision: 2, changedAt };
+      expect(await journal.read("r")).toEqual({ ...brief, result: ended });
+      expect([
+        await journal.read("r", { brief: true }),
+        ...(await journal.list(principal, { brief: true })),
+      ]).toEqual([brief, brief]);
       expect(await journal.entries("r")).toEqual([log("1"), log(AWKWARD), log("3")]);
     });
 
@@ -107,7 +121,13 @@ export function describeJournal(create: () => Journal | Promise<Journal>): void 
         code: "run_taken_over",
       });
       await first.release();
-      expect(await journal.read("r")).toEqual({ header: header("r"), status: "running", owned: true });
+      expect(await journal.read("r")).toEqual({
+        header: header("r"),
+        status: "running",
+        owned: true,
+        revision: 2,
+        changedAt,
+      });
       expect(await journal.entries("r")).toEqual([log("1"), log("2")]);
     });
 
@@ -152,6 +172,91 @@ export function describeJournal(create: () => Journal | Promise<Journal>): void 
       expect(await ids(journal, { tool: "read_file" })).toEqual(["a"]);
       expect(await ids(journal, { text: "üNÏ" })).toEqual(["a"]);
       expect(await ids(journal, { text: "100%" })).toEqual(["a"]);
+    });
+
+    it("lists everyone's runs, and names their principals", async ({ journal }) => {
+      expect(await journal.principals()).toEqual([]);
+      const other = { id: "second", kind: "service" } as const;
+      await store(journal, header("a"), "ok");
+      await store(journal, header("b", { principal: other }), "ok");
+      await store(journal, header("c"), "ok");
+
+      expect((await journal.list(undefined, {})).map((run) => run.header.id)).toEqual(["c", "b", "a"]);
+      expect((await journal.principals()).toSorted((a, b) => (a.id < b.id ? -1 : 1))).toEqual([
+        principal,
+        other,
+      ]);
+    });
+
+    it("finds a run that is still going by its tools, in any case, and by its session", async ({
+      journal,
+    }) => {
+      const session = { name: "s", key: "s" };
+      const called = (name: string): JournalEntry[] => [
+        { type: "target", id: 1, tool: { server: "Shop", name, hash: "" }, write: false },
+      ];
+      const first = await journal.create(header("a", { session }));
+      await first.commit({ entries: called("ÄddTag"), sync: false });
+      await first.release();
+      await (await journal.claim("a"))?.commit({ entries: called("list"), sync: false });
+      await journal.create(header("b"));
+      await journal.create(header("c", { session }));
+
+      expect([await ids(journal, { tool: "shop.äddTAG" }), await ids(journal, { tool: "list" })]).toEqual([
+        ["a"],
+        ["a"],
+      ]);
+      expect(await ids(journal, { session: "s", status: "running" })).toEqual(["c", "a"]);
+      expect(await ids(journal, { session: "s", status: "running", before: "c" })).toEqual(["a"]);
+    });
+
+    it("keeps names apart however long or odd they are", async ({ journal }) => {
+      const long = randomBytes(6000).toString("base64");
+      const names = [
+        "a",
+        "A",
+        "a ",
+        "a\0",
+        "a\0b",
+        "a\ud800",
+        "a\ud801",
+        "a\ufffd",
+        "a\uffff",
+        long,
+        `${long}x`,
+      ];
+      for (const [index, key] of names.entries()) {
+        await journal.putRecord({ kind: "app", key, value: index, expect: 0 });
+        await journal.create(
+          header(`r${index}`, { principal: { id: key, kind: "agent" }, session: { name: key, key } }),
+        );
+      }
+
+      for (const [index, key] of names.entries()) {
+        expect((await journal.getRecord({ kind: "app", key }))?.value).toBe(index);
+        expect(await journal.list({ id: key, kind: "agent" }, {})).toMatchObject([
+          { header: { id: `r${index}` } },
+        ]);
+        expect(await journal.list(undefined, { session: key })).toHaveLength(1);
+        expect([await journal.read(key), await ids(journal, { text: key, tool: key, before: key })]).toEqual([
+          undefined,
+          [],
+        ]);
+      }
+      expect([...(await journal.listRecords("app")).keys()]).toEqual(expect.arrayContaining(names));
+    });
+
+    it("lets one of many change a record from the same version", async ({ journal }) => {
+      for (const version of [0, 1]) {
+        const tries = await Promise.allSettled(
+          [1, 2, 3, 4].map((value) =>
+            journal.putRecord({ kind: "script-state", key: "k", value, expect: version }),
+          ),
+        );
+        const winners = tries.flatMap(({ status }, index) => (status === "fulfilled" ? [index + 1] : []));
+        const record = await journal.getRecord({ kind: "script-state", key: "k" });
+        expect([record?.version, winners]).toEqual([version + 1, [record?.value]]);
+      }
     });
 
     it("keeps the first decision on each call", async ({ journal }) => {

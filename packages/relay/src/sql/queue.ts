@@ -31,6 +31,7 @@ class SqlJobQueue implements JobQueue {
   readonly #running = new Map<string, { readonly attempt: LocalAttempt; readonly done: Promise<void> }>();
   #loop: Promise<void> | undefined;
   #renewAt = 0;
+  #isDraining = false;
 
   constructor(store: Store<Tables>, { owner, pollMs = 500, log }: SqlQueueOptions) {
     this.#store = store;
@@ -74,6 +75,10 @@ class SqlJobQueue implements JobQueue {
 
   async notify(id: string): Promise<void> {
     this.#running.get(storedKey(id))?.attempt.notify();
+  }
+
+  drain(): void {
+    this.#isDraining = true;
   }
 
   async close(): Promise<void> {
@@ -149,7 +154,7 @@ class SqlJobQueue implements JobQueue {
         .execute(),
     );
     for (const { id, conversation, attempts, owner, ...row } of heads) {
-      if (this.#slotsTaken() >= concurrency || this.#closing.signal.aborted) return;
+      if (this.#slotsTaken() >= concurrency || this.#closing.signal.aborted || this.#isDraining) return;
       const isHeld =
         Number(row.held_until) > Number(row.now) && (owner === null || !this.#owner.isDead(owner));
       if (isHeld || this.#running.has(id)) continue;

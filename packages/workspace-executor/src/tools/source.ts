@@ -41,8 +41,9 @@ async function perform(
   workspace: Workspace,
   name: OperationName,
   args: JsonObject,
-  { signal, onProgress, remainingMs }: CallOptions,
+  { signal, onProgress, remainingMs, confirm }: CallOptions,
 ): Promise<ToolResult> {
+  await confirm?.();
   const notes = new Set<string>();
   let activity = "";
   let progress = 0;
