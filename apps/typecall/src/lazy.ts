@@ -88,7 +88,8 @@ export function lazyJournal(open: () => Promise<Journal>): Journal {
   return {
     create: async (header) => (await load()).create(header),
     claim: async (run) => (await load()).claim(run),
-    read: async (run) => (await load()).read(run),
+    read: async (run, options) => (await load()).read(run, options),
+    principals: async () => (await load()).principals(),
     entries: async (run) => (await load()).entries(run),
     list: async (principal, query) => (await load()).list(principal, query),
     decide: async (run, decisions) => (await load()).decide(run, decisions),
