@@ -1,0 +1,1 @@
+export { createEditor, type Editor, type Suggestion, type Suggestions } from "./editor.js";
