@@ -1,3 +1,12 @@
+import { setMaxListeners } from "node:events";
+
+/** A controller for a signal that many loops listen to, which is no leak. */
+export function controller(): AbortController {
+  const made = new AbortController();
+  setMaxListeners(0, made.signal);
+  return made;
+}
+
 /** Waits for `ms`, or less if `signal` aborts. Never rejects. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
   return new Bell().wait(ms, signal);

@@ -1,19 +1,16 @@
-import { setMaxListeners } from "node:events";
 import { statSync } from "node:fs";
-import { messageOf, nearestName, TypecallError } from "@typecall/core";
-import { pause } from "./bell.js";
-import { gatherBursts } from "./engine/bursts.js";
-import { Context, POLL_MS } from "./engine/context.js";
-import { dispatch } from "./engine/handover.js";
-import { listen } from "./engine/inbox.js";
-import { deliver } from "./engine/outbox.js";
+import { nearestName, TypecallError } from "@typecall/core";
+import { controller, pause } from "./bell.js";
+import { Context } from "./engine/context.js";
+import { drain } from "./engine/drain.js";
+import { REACHING_THE_QUEUE } from "./engine/hold-ups.js";
+import { contend } from "./engine/leader.js";
 import { offerPairing } from "./engine/pairing.js";
+import { checkPlacement, showPresence } from "./engine/placement.js";
 import { runJob } from "./engine/run-job.js";
 import { triggerHost } from "./engine/trigger-host.js";
 import { DEFAULT_RELAY_LIMITS, type Relay, type RelayLimits, type RelayOptions } from "./options.js";
 
-const LEASE_MS = 30_000;
-const PRUNE_EVERY_MS = 3_600_000;
 /** The longest delay that a timer can hold. */
 const MAX_LIMIT = 2 ** 31 - 1;
 
@@ -44,70 +41,24 @@ function checkNames({ channel, triggers = [] }: RelayOptions): void {
     );
 }
 
-function controller(): AbortController {
-  const made = new AbortController();
-  // Every loop and trigger listens to it, so many listeners are no leak.
-  setMaxListeners(0, made.signal);
-  return made;
-}
-
-/** The loops that only one process may run at a time. */
-async function lead(context: Context, signal: AbortSignal): Promise<void> {
-  const { store, triggers = [] } = context.options;
-  await Promise.all([
-    listen(context, signal),
-    gatherBursts(context, signal),
-    dispatch(context, signal),
-    deliver(context, signal),
-    context.repeat("Pruning", signal, () => store.prune().then(() => pause(PRUNE_EVERY_MS, signal))),
-    ...triggers.map((trigger) => {
-      const activity = `The trigger ${trigger.name}`;
-      return context.repeat(activity, signal, async () => {
-        // A trigger never returns while it works, so staying up for a while is what shows its recovery.
-        const timer = setTimeout(() => context.problems.delete(activity), LEASE_MS);
-        await trigger.run(triggerHost(context, trigger.name), signal).finally(() => clearTimeout(timer));
-        while (!signal.aborted) await pause(MAX_LIMIT, signal);
-      });
-    }),
-  ]);
-}
-
-/** Leads whenever this process holds the channel's lease, until `signal` aborts. */
-async function contend(context: Context, signal: AbortSignal): Promise<void> {
-  const { store, channel } = context.options;
-  let term: { readonly end: AbortController; readonly done: Promise<void> } | undefined;
-  let isStandingBy = false;
-  const resign = async (): Promise<void> => {
-    term?.end.abort();
-    await term?.done;
-    term = undefined;
-  };
-  await context.repeat("Holding the channel", signal, async () => {
-    const isHeld = await store.lease(channel.name, LEASE_MS);
-    if (!isHeld) await resign();
-    else if (term === undefined) {
-      const end = controller();
-      term = { end, done: lead(context, end.signal) };
-    }
-    if (!isHeld && !isStandingBy)
-      context.log(
-        "warn",
-        `Another relay on this store has ${channel.name}. This one runs jobs and stands by.`,
-      );
-    isStandingBy = !isHeld;
-    await pause(isHeld ? LEASE_MS / 6 : POLL_MS, signal);
+/** Keeps a fault of a queue in another system in the log and in `health`, even while no job meets it. */
+async function watchQueue(context: Context, signal: AbortSignal): Promise<void> {
+  const { queue } = context.options;
+  if (queue.check === undefined) return;
+  await context.repeat(REACHING_THE_QUEUE, signal, async () => {
+    await queue.check?.();
+    await pause(context.limits.leaseMs / 3, signal);
   });
-  await resign();
-  await store.lease(channel.name, 0).catch((error: unknown) => context.log("warn", messageOf(error)));
 }
 
 /** Assembles a relay, which does nothing until it is started. Throws `invalid_options`. */
 export function createRelay(options: RelayOptions): Relay {
   checkNames(options);
+  checkPlacement(options);
   const context = new Context(options, limitsOf(options));
   const closing = controller();
   let starting: Promise<{ readonly pairingCode: string | undefined }> | undefined;
-  let running: Promise<void> | undefined;
+  let running: Promise<unknown> | undefined;
 
   const start = async (): Promise<{ readonly pairingCode: string | undefined }> => {
     if (!statSync(options.workspace, { throwIfNoEntry: false })?.isDirectory())
@@ -115,17 +66,20 @@ export function createRelay(options: RelayOptions): Relay {
         "invalid_options",
         `The relay's workspace ${options.workspace} is not a folder. Create it, or name another.`,
       );
-    const pairingCode = await offerPairing(context);
+    const pairingCode = options.jobsOnly ? undefined : await offerPairing(context);
     if (closing.signal.aborted) throw new TypecallError("closed", "This relay is closed. Create another.");
     options.queue.work((attempt) => runJob(context, attempt), { concurrency: context.limits.concurrency });
-    running = contend(context, closing.signal);
+    const loops = [watchQueue, showPresence, ...(options.jobsOnly ? [] : [contend])];
+    running = Promise.all(loops.map((loop) => loop(context, closing.signal)));
     return { pairingCode };
   };
 
   return {
+    limits: context.limits,
     start: () => (starting ??= start()),
     health: () => ({ healthy: context.problems.size === 0, problems: [...context.problems.values()] }),
     triggerHost: (name) => triggerHost(context, name),
+    drain: () => drain(context, closing.signal),
     async close() {
       closing.abort();
       await Promise.all([running, options.queue.close()]);

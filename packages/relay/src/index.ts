@@ -1,5 +1,6 @@
 export { createRelay } from "./create-relay.js";
-export type { Relay, RelayHealth, RelayLimits, RelayOptions, SpeechCommand } from "./options.js";
+export { isPassing } from "./engine/passing.js";
+export type { Placement, Relay, RelayHealth, RelayLimits, RelayOptions, SpeechCommand } from "./options.js";
 export type { Button, Channel, Delivery, Inbound, Outbound, RemoteFile } from "./ports/channel.js";
 export type {
   Approval,

@@ -22,6 +22,10 @@ export interface RelayLimits {
   readonly maxAttachmentBytes: number;
   /** The largest file that a job may send. */
   readonly maxFileBytes: number;
+  /** How long a process may be silent before another takes the channel, or its machine counts as away. */
+  readonly leaseMs: number;
+  /** How long {@link Relay.drain} waits for jobs. */
+  readonly drainMs: number;
 }
 
 export const DEFAULT_RELAY_LIMITS: RelayLimits = {
@@ -33,6 +37,8 @@ export const DEFAULT_RELAY_LIMITS: RelayLimits = {
   maxActions: 200,
   maxAttachmentBytes: 20 * 2 ** 20,
   maxFileBytes: 50_000_000,
+  leaseMs: 30_000,
+  drainMs: 15_000,
 };
 
 /** A program that reads text on stdin and writes Ogg Opus, MP3 or M4A to stdout. No shell is involved. */
@@ -45,6 +51,13 @@ export interface SpeechCommand {
   readonly timeoutMs?: number | undefined;
 }
 
+/**
+ * Where jobs run when machines have workspaces of their own. With `anywhere`, a conversation's attachments are
+ * fetched to whichever machine has its turn. With `sticky`, a conversation that runs on this machine stays here
+ * until it is started afresh. A `machine` gets every job. The last two need a queue that routes.
+ */
+export type Placement = "anywhere" | "sticky" | { readonly machine: string };
+
 /** What a relay is made of. */
 export interface RelayOptions {
   readonly channel: Channel;
@@ -54,6 +67,10 @@ export interface RelayOptions {
   readonly queue: JobQueue;
   /** The folder whose `inbox/` takes attachments, and from which files can be sent. */
   readonly workspace: string;
+  /** Without it, every process on the store is taken to see the same workspace. */
+  readonly placement?: Placement | undefined;
+  /** Only runs jobs, and leaves polling, sending and triggers to other processes. */
+  readonly jobsOnly?: boolean | undefined;
   readonly triggers?: readonly Trigger[] | undefined;
   /** Without it, a job that names a saved script fails. */
   readonly runScript?: ScriptRunner | undefined;
@@ -71,6 +88,8 @@ export interface RelayHealth {
 
 /** Carries messages and events to an agent, and its answers back. */
 export interface Relay {
+  /** The limits in force. */
+  readonly limits: RelayLimits;
   /**
    * Starts listening, working and sending. If the channel has no owner yet, it gives the code that makes its
    * sender the owner: show that to the operator. Faults after this are logged, retried and shown by `health`.
@@ -79,6 +98,8 @@ export interface Relay {
   health(): RelayHealth;
   /** The host of the trigger with this name. It works without `start`, for commands that edit its state. */
   triggerHost(name: string): TriggerHost;
+  /** Takes no more jobs, and waits at most `drainMs` for those at work and their replies. Then call `close`. */
+  drain(): Promise<void>;
   /** Interrupts running jobs, which the next start recovers. The database stays open. */
   close(): Promise<void>;
 }

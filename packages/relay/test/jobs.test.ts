@@ -113,7 +113,7 @@ describe("turns", () => {
     telegram.say("b");
     await heard("re: b");
     expect(texts()).toEqual(["re: a", "re: b"]);
-    expect(logs).toHaveLength(1);
+    expect(logs.slice(1)).toEqual([expect.stringContaining("has taken over")]);
   });
 
   test("bad options are refused with their cause", async () => {

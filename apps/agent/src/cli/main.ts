@@ -33,6 +33,7 @@ async function dispatch(argv: string[], shutdown: Shutdown): Promise<number> {
     case "source":
       return (await import("./source.js")).run(request);
     case "relay":
+    case "worker":
       return (await import("./relay.js")).run(request, shutdown);
   }
 }

@@ -8,6 +8,7 @@ export const HELP = `Usage:
   typecall-agent -p TEXT      Take one turn and print the answer. With - as TEXT, it is read from stdin
   typecall-agent list         List the latest conversations
   typecall-agent relay        Answer on Telegram until stopped
+  typecall-agent worker       The same, as one of several: on SIGTERM it first finishes its jobs
   typecall-agent host         Run an agent CLI for a relay that is in a container
   typecall-agent source add NAME SOCKET [--prompt TEXT | --script NAME]
                               Have a local program's events start turns, or a saved script
@@ -20,6 +21,7 @@ Options:
   -m, --model MODEL  anthropic/NAME, openai/NAME or openai-compatible/NAME, in place of agent.model
   -y, --yes          Approve every call that the policy asks about. What it denies stays denied
       --config FILE  Defaults to ./typecall.json, else your own typecall.json
+      --jobs-only    With worker, leave polling, sending and triggers to the other processes
       --json         With list, print JSON
   -h, --help
   -v, --version
@@ -37,6 +39,7 @@ const OPTIONS = {
   prompt: { type: "string" },
   script: { type: "string" },
   json: { type: "boolean" },
+  "jobs-only": { type: "boolean" },
   help: { type: "boolean", short: "h" },
   version: { type: "boolean", short: "v" },
 } as const;
@@ -49,6 +52,7 @@ const COMMANDS = {
   list: { options: ["json"], hasWords: false },
   source: { options: ["prompt", "script", "json"], hasWords: true },
   relay: { options: ["model"], hasWords: false },
+  worker: { options: ["model", "jobs-only"], hasWords: false },
   host: { options: ["model"], hasWords: false },
 } as const satisfies Record<string, { options: readonly Option[]; hasWords: boolean }>;
 

@@ -15,6 +15,8 @@ export class Shutdown {
   exitCode: number | undefined;
   /** If set, it takes SIGINT's place. */
   onInterrupt: (() => void) | undefined;
+  /** Time to finish work in, before the time to record it. */
+  drainMs = 0;
   #lastAt = -Infinity;
 
   constructor() {
@@ -39,6 +41,6 @@ export class Shutdown {
     if (this.signal.aborted) process.exit(code);
     this.exitCode = code;
     this.#controller.abort();
-    setTimeout(() => process.exit(code), STOP_WAIT_MS).unref();
+    setTimeout(() => process.exit(code), Math.min(this.drainMs + STOP_WAIT_MS, 2 ** 31 - 1)).unref();
   }
 }

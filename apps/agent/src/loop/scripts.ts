@@ -3,7 +3,7 @@ import { createToolkit, type Toolkit, type ToolkitReply, type Typecall } from "t
 import type { App } from "typecall/app";
 import type { Call } from "../conversation/entry.js";
 
-/** How long a script may go on once its process is shutting down. */
+/** How long a script that cannot be resumed may go on once its process is shutting down. */
 const GRACE_MS = 5000;
 
 /** Who attends a call. */
@@ -12,8 +12,8 @@ export interface Attendant
     Pick<RunOptions, "actor" | "invocation"> {
   /** With the reason `interrupted`, the call is left fit to be carried out again. Any other ends it. */
   readonly signal: AbortSignal;
-  /** An earlier attempt was interrupted, so an aborted run was not given up by a person. */
-  readonly isRecovery?: boolean | undefined;
+  /** Rejecting with `interrupted` gets the call another attempt, so a run that was cut off is not its result. */
+  readonly isRetried?: boolean | undefined;
   /** Hears of a run before it starts or continues. */
   readonly onRun?: ((run: string) => void) | undefined;
   /** Gets a run's waiting calls decided, however long that takes. Without it, such a run is left paused. */
@@ -39,18 +39,28 @@ function wasAborted(result: RunResult | undefined): boolean {
   return result?.error?.code === "aborted";
 }
 
-/** Runs `work` with a signal that follows `signal`, but only after a grace if that is an interruption. */
-async function withGrace<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const controller = new AbortController();
+/** Whether a run's result says only that this process could not go on with it. */
+function isCutOff({ status, error }: RunResult): boolean {
+  return status === "running" || /^(?:store_(?:unavailable|busy)|conflict)$/.test(error?.code ?? "");
+}
+
+/** Runs `work` with the signals for a run: an interruption hands it over after `graceMs`, and all else ends it. */
+async function following<T>(
+  signal: AbortSignal,
+  graceMs: number,
+  work: (signals: Pick<Attendance, "signal" | "handOver">) => Promise<T>,
+): Promise<T> {
+  const [end, handOver] = [new AbortController(), new AbortController()];
   let timer: NodeJS.Timeout | undefined;
   const stop = (): void => {
-    if (isInterrupted(signal)) timer = setTimeout(() => controller.abort(), GRACE_MS);
-    else controller.abort();
+    if (!isInterrupted(signal)) end.abort();
+    else if (graceMs === 0) handOver.abort();
+    else timer = setTimeout(() => handOver.abort(), graceMs);
   };
   signal.throwIfAborted();
   signal.addEventListener("abort", stop);
   try {
-    return await work(controller.signal);
+    return await work({ signal: end.signal, handOver: handOver.signal });
   } finally {
     clearTimeout(timer);
     signal.removeEventListener("abort", stop);
@@ -64,11 +74,10 @@ export type StoredCall = Pick<Call, "name" | "input" | "run">;
 export class Scripts {
   readonly toolkit: Toolkit;
   readonly #typecall: Typecall;
-  /** A script on Node has I/O of its own, which `reuse` would not keep from happening again. */
-  readonly #canRepeat: boolean;
+  readonly #graceMs: number;
 
   constructor({ typecall, config }: App) {
-    this.#canRepeat = config.workspace?.executor !== "node";
+    this.#graceMs = config.workspace?.executor === "node" ? GRACE_MS : 0;
     this.#typecall = typecall;
     this.toolkit = createToolkit(typecall);
   }
@@ -78,42 +87,37 @@ export class Scripts {
    * final. Rejects with the signal's reason if that ended it.
    */
   async carryOut(call: StoredCall, attendant: Attendant): Promise<ToolkitReply> {
-    const { signal, decide, onRun, isRecovery, ...attendance } = attendant;
+    const { signal, decide, onRun, isRetried, ...attendance } = attendant;
     const send = (name: string, input: unknown, run: string | undefined): Promise<ToolkitReply> => {
       if (run !== undefined) onRun?.(run);
-      return withGrace(signal, (graced) =>
-        this.toolkit.call(name, input, { ...attendance, id: run, signal: graced }),
+      return following(signal, this.#graceMs, (signals) =>
+        this.toolkit.call(name, input, { ...attendance, id: run, ...signals }),
       );
     };
     const resume = (run: string): Promise<ToolkitReply> => send("resume", { run }, run);
 
-    const attempts = await this.#attempts(call);
-    const last = attempts.at(-1);
-    let reply: ToolkitReply;
-    if (last === undefined)
-      reply = await send(call.name, call.input, call.name === "resume" ? field(call.input, "run") : call.run);
-    else if (!wasAborted(last) || !isRecovery || !this.#canRepeat) reply = await resume(last.run);
-    else {
-      // A shutdown aborted it, and an aborted run cannot be resumed. A new one can reuse what it finished.
-      const { source: code, session } = (await this.#typecall.runtime.inspect(last.run)).header;
-      reply = await send(
-        "execute",
-        { code, session: session?.name, reuse: last.run },
-        `${call.run}.${attempts.length + 1}`,
-      );
-    }
+    const begun = await this.#find(call.run);
+    const target = call.name === "resume" ? field(call.input, "run") : call.run;
+    let reply = await (begun === undefined ? send(call.name, call.input, target) : resume(begun.run));
     while (reply.result?.waiting !== undefined && decide !== undefined) {
       await decide(reply.result.run);
       reply = await resume(reply.result.run);
     }
-    if (wasAborted(reply.result) || reply.result?.waiting !== undefined) signal.throwIfAborted();
+    const { result } = reply;
+    if (isInterrupted(signal) || wasAborted(result) || result?.waiting !== undefined) signal.throwIfAborted();
+    if (isRetried && call.name === "execute") {
+      // A model that was told of such a fault would run the script again, writes and all.
+      const isLost = result === undefined ? (await this.#find(call.run)) !== undefined : isCutOff(result);
+      if (isLost)
+        throw new TypecallError("interrupted", `Run ${call.run} was cut off, and is to be resumed.`);
+    }
     return reply;
   }
 
   /** How the call's run stands, if it has begun. */
-  async standing(call: StoredCall): Promise<RunResult | undefined> {
+  standing(call: StoredCall): Promise<RunResult | undefined> {
     const resumed = call.name === "resume" ? field(call.input, "run") : undefined;
-    return resumed === undefined ? (await this.#attempts(call)).at(-1) : this.#find(resumed);
+    return this.#find(resumed ?? call.run);
   }
 
   /** Ends the call without running any more of it, and says what it had done. */
@@ -127,17 +131,6 @@ export class Scripts {
     });
     const { maxReplyBytes } = runtime.limits;
     return { ...formatReply(result, { maxReplyBytes }), isError: result.status !== "ok", result };
-  }
-
-  async #attempts({ run }: StoredCall): Promise<RunResult[]> {
-    const attempts: RunResult[] = [];
-    for (
-      let next = await this.#find(run);
-      next !== undefined;
-      next = await this.#find(`${run}.${attempts.length + 1}`)
-    )
-      attempts.push(next);
-    return attempts;
   }
 
   #find(run: string): Promise<RunResult | undefined> {

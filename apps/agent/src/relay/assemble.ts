@@ -1,7 +1,7 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createRelay, type Log, type Relay, type SpeechCommand } from "@typecall/relay";
-import { createSqlJobQueue, createSqlRelayStore } from "@typecall/relay/sql";
+import { createSqlRelayStore } from "@typecall/relay/sql";
 import type { App } from "typecall/app";
 import { expandKey } from "../config.js";
 import { Conversations } from "../conversation/store.js";
@@ -11,6 +11,7 @@ import { createBuiltinDriver } from "./builtin-driver.js";
 import { channelOf } from "./channel.js";
 import type { ChatTools } from "./chat-tools.js";
 import { configuredDriver } from "./drivers.js";
+import { queueOf } from "./queue.js";
 import { createScriptRunner } from "./script-runner.js";
 import { allowSilence } from "./silence.js";
 import { triggersOf } from "./triggers.js";
@@ -46,12 +47,13 @@ export interface RelayParts {
   readonly log: Log;
   /** In place of the config's. */
   readonly model: string | undefined;
+  readonly jobsOnly: boolean;
 }
 
 /** The relay that the config describes, not yet started. Throws `config_invalid` or `invalid_options`. */
 export async function assembleRelay(
   app: App,
-  { chat, log, model }: RelayParts,
+  { chat, log, model, jobsOnly }: RelayParts,
 ): Promise<{ relay: Relay; workspace: string }> {
   const { typecall, database, config } = app;
   const { runtime } = typecall;
@@ -72,12 +74,13 @@ export async function assembleRelay(
     channel,
     driver: allowSilence(driver),
     store: await createSqlRelayStore(db, sql),
-    queue: await createSqlJobQueue(db, sql),
+    ...(await queueOf(app, log)),
+    jobsOnly,
     workspace,
     triggers: triggersOf(app),
     runScript: createScriptRunner(new Scripts(app), runtime, chat),
     speech,
-    limits: config.relay?.limits,
+    limits: { ...config.relay?.limits, leaseMs: database.leaseMs },
     log,
   });
   return { relay, workspace };

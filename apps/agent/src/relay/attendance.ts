@@ -26,7 +26,7 @@ async function decideInChat(runtime: Runtime, { actions }: JobContext, run: stri
 export function attendantOf(job: JobContext, runtime: Runtime, onRun: (run: string) => void): Attendant {
   return {
     signal: job.signal,
-    isRecovery: job.recovery,
+    isRetried: true,
     invocation: { id: job.id, kind: job.origin === "message" ? "input" : job.origin },
     onRun,
     decide: (run) => decideInChat(runtime, job, run),

@@ -1,4 +1,4 @@
-import type { Runtime } from "@typecall/core";
+import { type Runtime, TypecallError } from "@typecall/core";
 import type { Driver, Turn as Job, Log } from "@typecall/relay";
 import { readInside } from "../confined.js";
 import type { Message, Picture } from "../conversation/entry.js";
@@ -42,6 +42,12 @@ async function conversationOf(job: Job): Promise<string> {
   return id;
 }
 
+/** Only another attempt at the same job adds to a relay's conversation, and the next one goes on from there. */
+function asRace(error: unknown): never {
+  if (!TypecallError.is(error) || error.code !== "conversation_busy") throw error;
+  throw new TypecallError("interrupted", "Another attempt has added to this turn.", { cause: error });
+}
+
 /** The agent loop as a relay's driver. A turn that was cut off goes on from what is stored. */
 export function createBuiltinDriver({ agent, runtime, conversations, chat, log }: BuiltinParts): Driver {
   function onTurnEvent(event: TurnEvent): void {
@@ -57,7 +63,7 @@ export function createBuiltinDriver({ agent, runtime, conversations, chat, log }
         const conversation = await conversations.load(await conversationOf(job), "relay");
         const hasBegun = conversation.entries.findLast((entry) => entry.type === "message")?.turn === job.id;
         const turn = new Turn(agent, conversation, { ...attendantOf(job, runtime, bind), onTurnEvent });
-        const outcome = await turn.take(hasBegun ? undefined : await messageFor(job));
+        const outcome = await turn.take(hasBegun ? undefined : await messageFor(job)).catch(asRace);
         if (outcome.status === "paused" || outcome.status === "stopped") {
           job.signal.throwIfAborted();
           return { reply: "This turn was stopped." };

@@ -1,5 +1,5 @@
 import { createRunId, type Runtime, TypecallError } from "@typecall/core";
-import type { ScriptRunner } from "@typecall/relay";
+import { isPassing, type ScriptRunner } from "@typecall/relay";
 import { isInterrupted, type Scripts } from "../loop/scripts.js";
 import { attendantOf } from "./attendance.js";
 import type { ChatTools } from "./chat-tools.js";
@@ -26,7 +26,8 @@ export function createScriptRunner(scripts: Scripts, runtime: Runtime, chat: Cha
       const { result, text, isError } = await scripts
         .carryOut(call, attendantOf(job, runtime, bind))
         .catch(async (error: unknown) => {
-          if (!isInterrupted(job.signal)) await scripts.giveUp(call);
+          if (!isInterrupted(job.signal) && (job.signal.aborted || !isPassing(error)))
+            await scripts.giveUp(call);
           throw error;
         });
       if (isError || result?.status !== "ok") {

@@ -30,6 +30,21 @@ export interface RelayConfig {
     readonly env?: readonly string[];
     readonly timeoutMs?: number;
   };
+  readonly temporal?: {
+    readonly address: string;
+    readonly namespace?: string;
+    readonly taskQueue?: string;
+    readonly apiKey?: string;
+    readonly tls?: {
+      readonly enabled?: boolean;
+      readonly ca?: string;
+      readonly cert?: string;
+      readonly key?: string;
+      readonly serverName?: string;
+    };
+    readonly machine?: string;
+    readonly workspaceOn?: string;
+  };
   readonly schedules?: readonly ScheduleConfig[];
   readonly events?: Readonly<Record<string, number>>;
   readonly limits?: Readonly<Record<string, number>>;
@@ -78,6 +93,24 @@ const RELAY_KEYS: Record<keyof RelayConfig, Shape> = {
     }),
     required: ["command"],
   },
+  temporal: {
+    ...record("A Temporal server to run jobs on, in place of the embedded queue.", {
+      address: text("Its host and port.", "temporal.example.com:7233"),
+      namespace: text("Defaults to default."),
+      taskQueue: text("Defaults to typecall. Each store needs its own."),
+      apiKey: text("An API key, which turns TLS on.", "${TEMPORAL_API_KEY}"),
+      tls: record("Turns TLS on. With no keys, it trusts the usual authorities.", {
+        enabled: { type: "boolean", description: "With false there is no TLS, even with an API key." },
+        ca: text("The PEM file of the authority that signed the server's certificate."),
+        cert: text("The PEM file of this client's certificate."),
+        key: text("The PEM file of that certificate's key."),
+        serverName: text("The name in the server's certificate, if the address has another."),
+      }),
+      machine: text("This machine's name, for jobs that need its workspace. Defaults to its host name."),
+      workspaceOn: text("The name of the one machine that has the workspace. Every job goes there."),
+    }),
+    required: ["address"],
+  },
   schedules: SCHEDULES_SCHEMA,
   events: EVENTS_SCHEMA,
   limits: record("What the relay and its jobs may use.", {
@@ -89,6 +122,7 @@ const RELAY_KEYS: Record<keyof RelayConfig, Shape> = {
     maxActions: count("Messages, files, reactions and questions from one job.", 200),
     maxAttachmentBytes: count("The largest file that is received.", 20 * 2 ** 20),
     maxFileBytes: count("The largest file that is sent.", 50_000_000),
+    drainMs: count("How long a stopping worker waits for its jobs.", 15_000),
   }),
 };
 

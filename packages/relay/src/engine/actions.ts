@@ -47,7 +47,7 @@ async function askApproval(claim: Claim, name: string, request: ApprovalRequest)
     if (await tx.get("question", key)) return true;
     if (await isGranted(tx, id, request)) return false;
     await spend(claim, tx, job);
-    await ask(context, tx, key, { job: id, chat: job.chat }, request);
+    await ask(context, tx, key, { job: id, conversation: job.conversation, chat: job.chat }, request);
     return true;
   });
   if (!isAsked) return "approve-tool";

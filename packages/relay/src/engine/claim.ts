@@ -4,6 +4,11 @@ import type { Attempt } from "../ports/job-queue.js";
 import type { Context } from "./context.js";
 import type { Cause, OpenJob, Reader, Writer } from "./records.js";
 
+/** The error of an attempt that no longer has its job. Rejecting with it keeps the queue from ending the job. */
+export function replaced(): TypecallError {
+  return new TypecallError("interrupted", "Another attempt has taken the job over.");
+}
+
 /** One attempt's right to act for a job. It ends when the job does, or when a later attempt begins. */
 export class Claim {
   readonly context: Context;
@@ -26,14 +31,16 @@ export class Claim {
     this.message = cause.kind === "messages" ? cause.messages.at(-1)?.message : undefined;
   }
 
-  /** Gives undefined if the job is over. */
+  /** Gives undefined if the job is over. Throws `interrupted` if a later attempt has begun. */
   static take(context: Context, attempt: Attempt): Promise<Claim | undefined> {
     const { id } = attempt.job;
     return context.write(async (tx) => {
       const open = await tx.get("open", id);
       const cause = await tx.get("cause", id);
       if (open === undefined || cause === undefined) return undefined;
-      const job = { ...open, claim: randomUUID() };
+      // A frozen worker can wake with an attempt that the queue has long since replaced.
+      if (attempt.number < (open.attempt ?? 0)) throw replaced();
+      const job = { ...open, claim: randomUUID(), attempt: attempt.number };
       await tx.put("open", id, job);
       return new Claim(context, attempt, job, cause);
     });

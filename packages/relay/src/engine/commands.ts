@@ -49,8 +49,9 @@ async function startAfresh(context: Context, tx: Writer, chat: string): Promise<
 async function stop(context: Context, tx: Writer, chat: string): Promise<string> {
   await endBurst(context, tx, chat);
   const jobs = (await tx.list("open")).filter(({ value }) => value.chat === chat);
-  for (const { key } of jobs) {
-    await handOver(tx, { op: "cancel", id: key });
+  // The last goes first, so that the end of a running job does not start the one behind it.
+  for (const { key, value } of jobs.toReversed()) {
+    await handOver(tx, { op: "cancel", id: key, conversation: value.conversation });
     await endJob(context, tx, key);
   }
   if (jobs.length === 0) return "Nothing is running.";

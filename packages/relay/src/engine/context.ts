@@ -3,6 +3,7 @@ import { Bell, backoffMs, pause } from "../bell.js";
 import type { RelayLimits, RelayOptions } from "../options.js";
 import type { Channel } from "../ports/channel.js";
 import type { Log } from "../ports/log.js";
+import type { Claim } from "./claim.js";
 import { Reader, Writer } from "./records.js";
 
 /** A loop that fails this often in a row makes the relay unhealthy. */
@@ -20,6 +21,8 @@ export class Context {
   readonly read: Reader;
   /** Each rings when a record of its kind has been committed. */
   readonly bells = { inbox: new Bell(), outbox: new Bell(), handover: new Bell() };
+  /** The attempts that this process is running. */
+  readonly claims = new Set<Claim>();
   readonly problems = new Map<string, string>();
 
   constructor(options: RelayOptions, limits: RelayLimits) {
@@ -38,6 +41,11 @@ export class Context {
     for (const kind of ["inbox", "outbox", "handover"] as const)
       if (touched.has(kind)) this.bells[kind].ring();
     return result;
+  }
+
+  /** How often to look for letters and requests that a worker has stored, which decides how soon replies go. */
+  get pollMs(): number {
+    return this.options.placement === undefined ? POLL_MS : POLL_MS / 10;
   }
 
   async owner(from: Reader): Promise<string | undefined> {

@@ -1,25 +1,42 @@
 import { randomUUID } from "node:crypto";
+import type { QueuedJob } from "../ports/job-queue.js";
 import { type Context, POLL_MS } from "./context.js";
-import type { Handover, Writer } from "./records.js";
+import type { Handover, OpenJob, Writer } from "./records.js";
 
 /** Stores a request to the queue, which is made once the transaction has committed. */
 export function handOver(tx: Writer, request: Handover): Promise<void> {
   return tx.put("handover", randomUUID(), request);
 }
 
+function queued(id: string, { conversation, timeoutMs, machine }: OpenJob): QueuedJob {
+  return { id, conversation, timeoutMs, machine };
+}
+
 /** Passes stored requests to the queue, in order. Each is safe to repeat, so a crash loses none. */
 export function dispatch(context: Context, signal: AbortSignal): Promise<void> {
   const { queue } = context.options;
-  return context.repeat("Queueing jobs", signal, async () => {
+  // The queue may be another than the one that had the open jobs, or have come back empty from a fault.
+  let mayLackJobs = true;
+  const pass = async (): Promise<void> => {
+    for (const { key, value } of mayLackJobs ? await context.read.list("open") : [])
+      await queue.enqueue(queued(key, value));
+    mayLackJobs = false;
+
     const requests = await context.read.list("handover", { limit: 100 });
     if (requests.length === 0) return context.bells.handover.wait(POLL_MS, signal);
-    for (const { value } of requests) {
-      if (value.op === "enqueue")
-        await queue.enqueue({ id: value.id, conversation: value.conversation, timeoutMs: value.timeoutMs });
-      else await queue[value.op](value.id);
+    for (const { op, id, conversation } of requests.map(({ value }) => value)) {
+      const job = op === "enqueue" ? await context.read.get("open", id) : undefined;
+      if (op !== "enqueue") await queue[op](id, conversation);
+      else if (job !== undefined) await queue.enqueue(queued(id, job));
     }
     await context.write(async (tx) => {
       for (const { key } of requests) await tx.delete("handover", key);
     });
-  });
+  };
+  return context.repeat("Queueing jobs", signal, () =>
+    pass().catch((error: unknown) => {
+      mayLackJobs = true;
+      throw error;
+    }),
+  );
 }

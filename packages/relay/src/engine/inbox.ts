@@ -5,6 +5,7 @@ import type { Context } from "./context.js";
 import { tryPairing } from "./pairing.js";
 import { takePress } from "./questions.js";
 import type { InboundMessage, Writer } from "./records.js";
+import type { Term } from "./term.js";
 
 /** How many strangers the log names, each once. */
 const MAX_LOGGED_STRANGERS = 100;
@@ -22,9 +23,10 @@ async function takeMessage(
   if (text !== "" || message.files.length > 0) await tx.put("inbox", message.id, { ...message, text });
 }
 
-/** Takes what the channel receives, until `signal` aborts. Events and their cursor are stored together. */
-export function listen(context: Context, signal: AbortSignal): Promise<void> {
+/** Takes what the channel receives, until the term ends. Events and their cursor are stored together. */
+export function listen(context: Context, term: Term): Promise<void> {
   const { channel } = context;
+  const { signal } = term;
   const strangers = new Set<string>();
   const ignore = ({ sender }: Inbound, hasOwner: boolean): void => {
     if (strangers.has(sender) || strangers.size >= MAX_LOGGED_STRANGERS) return;
@@ -34,6 +36,7 @@ export function listen(context: Context, signal: AbortSignal): Promise<void> {
   };
 
   return context.repeat("Receiving", signal, async () => {
+    await term.confirm(context.read);
     const before = await context.read.get("cursor", channel.name);
     const { events, cursor } = await channel.receive(before, signal);
     if (events.length === 0 && canonicalJson(cursor) === canonicalJson(before ?? null)) return;
@@ -45,6 +48,7 @@ export function listen(context: Context, signal: AbortSignal): Promise<void> {
     const triggerLines = wantsStatus ? await triggerStatus(context) : [];
     const presses = new Map<string, string>();
     await context.write(async (tx) => {
+      await term.confirm(tx);
       for (const event of events) {
         const owner = await context.owner(tx);
         if (owner === undefined && event.kind === "message" && (await tryPairing(context, tx, event)))

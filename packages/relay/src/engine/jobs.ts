@@ -1,5 +1,6 @@
 import type { Context } from "./context.js";
 import { handOver } from "./handover.js";
+import { homeOf } from "./placement.js";
 import { closeQuestions } from "./questions.js";
 import { type Cause, digest, type Writer } from "./records.js";
 
@@ -17,9 +18,11 @@ export async function addJob(context: Context, tx: Writer, job: NewJob): Promise
   const waiting = (await tx.list("open")).filter(({ value }) => value.conversation === conversation);
   if (waiting.length >= context.limits.maxWaitingJobs) return false;
   const epoch = (await tx.get("epoch", conversation)) ?? 0;
-  await tx.put("open", id, { conversation, chat, epoch, starts: 0, actions: 0 });
+  const machine = await homeOf(context, tx, { conversation, epoch });
+  const open = { conversation, chat, epoch, timeoutMs, starts: 0, actions: 0 };
+  await tx.put("open", id, machine === undefined ? open : { ...open, machine });
   await tx.put("cause", id, cause);
-  await handOver(tx, { op: "enqueue", id, conversation, timeoutMs });
+  await handOver(tx, { op: "enqueue", id, conversation });
   return true;
 }
 

@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { TypecallError } from "@typecall/core";
 import { pause } from "../bell.js";
 import type { Delivery, Outbound } from "../ports/channel.js";
-import { type Context, POLL_MS } from "./context.js";
+import type { Context } from "./context.js";
 import { DAY_MS, type Letter, type Writer } from "./records.js";
+import type { Term } from "./term.js";
 import { literal } from "./wording.js";
 
 const KEEP_MS = 7 * DAY_MS;
@@ -94,8 +95,10 @@ async function record(context: Context, tx: Writer, key: string, delivery: Deliv
   await post(context, tx, letter.chat, { kind: "text", markdown }, { isNotice: true });
 }
 
-async function attempt(context: Context, key: string, closing: AbortSignal): Promise<Delivery | undefined> {
+async function attempt(context: Context, key: string, term: Term): Promise<Delivery | undefined> {
+  const closing = term.signal;
   const taken = await context.write(async (tx) => {
+    await term.confirm(tx);
     const letter = await tx.get("outbox", key);
     if (letter === undefined) return undefined;
     await tx.put("outbox", key, { ...letter, isSending: true }, KEEP_MS);
@@ -117,15 +120,16 @@ async function attempt(context: Context, key: string, closing: AbortSignal): Pro
   }
 }
 
-/** Sends the outbox in order, one letter at a time, until `signal` aborts. */
-export function deliver(context: Context, signal: AbortSignal): Promise<void> {
+/** Sends the outbox in order, one letter at a time, until the term ends. */
+export function deliver(context: Context, term: Term): Promise<void> {
+  const { signal } = term;
   // Outlives a step, so that a fault of the store does not turn a known fate into an unknown one.
   let unrecorded: { readonly key: string; readonly delivery: Delivery } | undefined;
   return context.repeat("Sending", signal, async () => {
     if (unrecorded === undefined) {
       const [next] = await context.read.list("outbox", { limit: 1 });
-      if (next === undefined) return context.bells.outbox.wait(POLL_MS, signal);
-      const delivery = await attempt(context, next.key, signal);
+      if (next === undefined) return context.bells.outbox.wait(context.pollMs, signal);
+      const delivery = await attempt(context, next.key, term);
       if (delivery === undefined) return;
       unrecorded = { key: next.key, delivery };
     }

@@ -5,7 +5,7 @@ import { stage } from "../files/stage.js";
 import type { RemoteFile } from "../ports/channel.js";
 import type { Attachment } from "../ports/driver.js";
 import type { Claim } from "./claim.js";
-import type { InboundMessage, Plan } from "./records.js";
+import type { Carried, InboundMessage, Plan } from "./records.js";
 import { triggerHost } from "./trigger-host.js";
 import { size } from "./wording.js";
 
@@ -16,10 +16,17 @@ const READABLE = "I can read PDF, JPEG, PNG, WebP, Ogg audio and UTF-8 text.";
 interface Planned {
   readonly plan: Plan | undefined;
   readonly refusals: readonly string[];
+  /** The attachments that other machines may have to fetch. */
+  readonly carried: readonly Carried[];
 }
 
 /** Fetches and stages a file, or gives the reason why not. */
-async function take(claim: Claim, workspace: string, file: RemoteFile): Promise<Attachment | string> {
+export async function take(
+  claim: Claim,
+  workspace: string,
+  file: RemoteFile,
+  isPortable: boolean,
+): Promise<Attachment | string> {
   const { channel, limits, log } = claim.context;
   const { signal } = claim.attempt;
   const tooBig = `it is larger than ${size(limits.maxAttachmentBytes)}.`;
@@ -39,7 +46,11 @@ async function take(claim: Claim, workspace: string, file: RemoteFile): Promise<
   }
   const mediaType = mediaTypeOf(bytes);
   if (mediaType === undefined) return `it is of a kind that I do not know. ${READABLE}`;
-  return { path: await stage(workspace, file.name, mediaType, bytes), mediaType, bytes: bytes.length };
+  return {
+    path: await stage(workspace, file.name, mediaType, bytes, isPortable),
+    mediaType,
+    bytes: bytes.length,
+  };
 }
 
 /** Other people's words go as JSON strings, which cannot end their own quotation. */
@@ -58,6 +69,8 @@ async function planTurn(
   const attachments: Attachment[] = [];
   const refusals: string[] = [];
   const paragraphs: string[] = [];
+  const carried: Carried[] = [];
+  const isPortable = claim.context.options.placement === "anywhere";
   for (const message of messages) {
     const lines = [...wordsOf(message)];
     if (message.unsupported !== undefined) {
@@ -65,12 +78,13 @@ async function planTurn(
       lines.push(`[Not passed on: ${message.unsupported}. The sender has been told.]`);
     }
     for (const file of message.files) {
-      const taken = await take(claim, workspace, file);
+      const taken = await take(claim, workspace, file, isPortable);
       if (typeof taken === "string") {
         refusals.push(`Sorry, I cannot take ${file.name ?? "that file"}: ${taken}`);
         lines.push("[Not passed on: a file. The sender has been told why.]");
       } else {
         attachments.push(taken);
+        if (isPortable) carried.push({ path: taken.path, file });
         lines.push(`[Attached in the workspace: ${taken.path} (${taken.mediaType}, ${taken.bytes} bytes)]`);
       }
     }
@@ -78,7 +92,7 @@ async function planTurn(
   }
   const isEmpty = attachments.length === 0 && messages.every(({ text }) => text.trim() === "");
   const work = { kind: "turn", prompt: paragraphs.join("\n\n") } as const;
-  return { plan: isEmpty ? undefined : { work, attachments }, refusals };
+  return { plan: isEmpty ? undefined : { work, attachments }, refusals, carried };
 }
 
 /** Works out what a job will do. It is safe to repeat. */
@@ -91,5 +105,5 @@ export async function planJob(claim: Claim, workspace: string): Promise<Planned>
   const work = trigger.beforeRun
     ? await trigger.beforeRun(cause.submission, triggerHost(context, trigger.name), attempt.signal)
     : cause.submission.work;
-  return { plan: work && { work, attachments: [] }, refusals: [] };
+  return { plan: work && { work, attachments: [] }, refusals: [], carried: [] };
 }

@@ -42,7 +42,7 @@ export async function ask(
   context: Context,
   tx: Writer,
   key: string,
-  { job, chat }: Pick<Question, "job" | "chat">,
+  { job, conversation, chat }: Pick<Question, "job" | "conversation" | "chat">,
   request: ApprovalRequest,
 ): Promise<void> {
   const json = visible(JSON.stringify(request.arguments, undefined, 2));
@@ -60,7 +60,7 @@ export async function ask(
     literal(visible(request.note ?? "")),
   ].join("\n\n");
   const buttons = CHOICES.map(({ label }, index) => ({ label, data: `${index}:${key}` }));
-  await tx.put("question", key, { job, chat, grant: grantOf(job, request) });
+  await tx.put("question", key, { job, conversation, chat, grant: grantOf(job, request) });
   await post(context, tx, chat, { kind: "text", markdown, buttons }, { question: key });
 }
 
@@ -79,7 +79,7 @@ export async function settle(
       message: question.message,
       label: OUTCOMES[answer],
     });
-  await handOver(tx, { op: "notify", id: question.job });
+  await handOver(tx, { op: "notify", id: question.job, conversation: question.conversation });
 }
 
 /** Takes the owner's press of a button, and gives what to tell them. */

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Json } from "@typecall/core";
-import type { Inbound } from "../ports/channel.js";
+import type { Inbound, RemoteFile } from "../ports/channel.js";
 import type { Approval, Attachment } from "../ports/driver.js";
 import type { RecordReader, RecordWriter } from "../ports/store.js";
 import type { Submission, Work } from "../ports/trigger.js";
@@ -15,8 +15,13 @@ export type OpenJob = {
   readonly chat: string;
   /** The conversation's epoch when the job was made. */
   readonly epoch: number;
+  readonly timeoutMs: number;
+  /** The machine that has its workspace, once that is known. */
+  readonly machine?: string;
   /** The attempt that may change the job. A newer attempt replaces it, which fences off the older. */
   readonly claim?: string;
+  /** The queue's number for that attempt. */
+  readonly attempt?: number;
   /** How often its driver or script has been started. */
   readonly starts: number;
   /** The driver that the relay had when it first started. No other can continue its turn. */
@@ -32,10 +37,15 @@ export type Cause =
 /** What a job does, fixed when it first starts. */
 export type Plan = { readonly work: Work; readonly attachments: readonly Attachment[] };
 
+/** An attachment that any machine can fetch again. */
+export type Carried = { readonly path: string; readonly file: RemoteFile };
+
 /** A request to the queue, stored with the change that calls for it. */
-export type Handover =
-  | { readonly op: "enqueue"; readonly id: string; readonly conversation: string; readonly timeoutMs: number }
-  | { readonly op: "cancel" | "notify"; readonly id: string };
+export type Handover = {
+  readonly op: "enqueue" | "cancel" | "notify";
+  readonly id: string;
+  readonly conversation: string;
+};
 
 /** One request to the channel. */
 export type Letter = {
@@ -55,6 +65,7 @@ export type Letter = {
 
 export type Question = {
   readonly job: string;
+  readonly conversation: string;
   readonly chat: string;
   /** What `approve-tool` grants. */
   readonly grant: string;
@@ -68,6 +79,8 @@ interface Kinds {
   /** By channel. */
   cursor: Json;
   owner: string;
+  /** Names the present leader's time in office. */
+  term: string;
   pairing: { readonly hash: string; readonly until: number; readonly wrong: readonly string[] };
   /** Ids of events, jobs and notices that must not be taken twice. */
   seen: true;
@@ -85,6 +98,11 @@ interface Kinds {
   /** By conversation: how often it has been started afresh. */
   epoch: number;
   session: { readonly epoch: number; readonly value: Json };
+  /** By conversation: the machine that it stays on, or the attachments that follow it about. */
+  home: { readonly epoch: number; readonly machine: string };
+  luggage: { readonly epoch: number; readonly files: readonly Carried[] };
+  /** By machine: a value that keeps changing while a worker runs there. */
+  pulse: string;
   outbox: Letter;
   /** Letters that were refused or may be lost, kept for `/resend`. */
   undelivered: Letter;

@@ -4,10 +4,13 @@ import { backoffMs, pause } from "../bell.js";
 import type { JobContext, JobResult } from "../ports/driver.js";
 import type { Attempt } from "../ports/job-queue.js";
 import { actionsOf } from "./actions.js";
-import { Claim } from "./claim.js";
+import { Claim, replaced } from "./claim.js";
 import type { Context } from "./context.js";
 import { endJob } from "./jobs.js";
+import { pack, unpack } from "./luggage.js";
 import { post, say } from "./outbox.js";
+import { isPassing } from "./passing.js";
+import { moveHome } from "./placement.js";
 import { planJob } from "./plan.js";
 import { digest, type Plan } from "./records.js";
 import { duration, literal } from "./wording.js";
@@ -82,6 +85,7 @@ async function perform(claim: Claim): Promise<string | undefined> {
     }
     return `${nameOf(claim)} was cut off when the relay stopped. Part of it may have been done, so I have not run it again. Tell me if I should go on.`;
   }
+  await unpack(claim, workspace);
   const planned = plan === undefined ? await planJob(claim, workspace) : undefined;
   plan ??= planned?.plan;
   const refusals = literal(planned?.refusals.join("\n\n") ?? "");
@@ -92,6 +96,7 @@ async function perform(claim: Claim): Promise<string | undefined> {
   await claim.write(async (tx, current) => {
     await tx.put("plan", id, fixed);
     await tx.put("open", id, { ...current, starts: current.starts + 1, driver: driver.name });
+    await pack(claim, tx, planned?.carried ?? []);
     await say(context, tx, job.chat, refusals);
   });
   return (await execute(claim, fixed, workspace)).reply;
@@ -114,16 +119,22 @@ function explain(claim: Claim, error: unknown): string {
   return `${nameOf(claim)} failed. ${reason}`;
 }
 
-/** Ends the job and posts its last word in one transaction, which is tried hard since the work is done. */
-async function finish(claim: Claim, markdown: string | undefined): Promise<void> {
+/**
+ * Ends the job and posts its last word in one transaction, which is tried hard since the work is done. Gives
+ * false if another attempt has the job.
+ */
+async function finish(claim: Claim, markdown: string | undefined): Promise<boolean> {
   const { context, id, job, message } = claim;
   for (let tries = 1; ; tries++) {
     try {
       return await context.write(async (tx) => {
-        if ((await claim.current(tx)) === undefined) return;
+        const open = await tx.get("open", id);
+        if (open === undefined) return true;
+        if (open.claim !== job.claim) return false;
         await endJob(context, tx, id);
         if (markdown !== undefined)
           await post(context, tx, job.chat, { kind: "text", markdown, ...(message && { replyTo: message }) });
+        return true;
       });
     } catch (error) {
       if (tries === FINISH_TRIES) throw error;
@@ -132,10 +143,8 @@ async function finish(claim: Claim, markdown: string | undefined): Promise<void>
   }
 }
 
-/** The queue's handler. It rejects only when the store fails, which earns the job another attempt. */
-export async function runJob(context: Context, attempt: Attempt): Promise<void> {
-  const claim = await Claim.take(context, attempt);
-  if (claim === undefined) return;
+async function runClaimed(claim: Claim): Promise<void> {
+  const { context, attempt } = claim;
   const { signal } = attempt;
   const settled = new AbortController();
   if (claim.cause.kind === "messages") void showTyping(claim, settled.signal);
@@ -144,6 +153,7 @@ export async function runJob(context: Context, attempt: Attempt): Promise<void> 
   try {
     markdown = await orAbandoned(perform(claim), signal, settled.signal);
   } catch (error) {
+    if (!signal.aborted && isPassing(error)) throw error;
     if (!signal.aborted && (await claim.current(context.read))) markdown = explain(claim, error);
   } finally {
     settled.abort();
@@ -155,5 +165,17 @@ export async function runJob(context: Context, attempt: Attempt): Promise<void> 
     const when = code === "timeout" ? ` at its time limit of ${duration(attempt.job.timeoutMs)}` : "";
     markdown = `${nameOf(claim)} was stopped${when}. Part of it may have been done.`;
   }
-  await finish(claim, markdown);
+  if (!(await finish(claim, markdown))) throw replaced();
+}
+
+/** The queue's handler. It rejects only if the job is still open, which earns that another attempt. */
+export async function runJob(context: Context, attempt: Attempt): Promise<void> {
+  const claim = await Claim.take(context, attempt);
+  if (claim === undefined) return;
+  context.claims.add(claim);
+  try {
+    if (!(await moveHome(claim))) await runClaimed(claim);
+  } finally {
+    context.claims.delete(claim);
+  }
 }

@@ -73,17 +73,20 @@ async function place(folder: string, names: readonly string[], bytes: Uint8Array
 
 /**
  * Writes a file into the workspace's `inbox/` and gives its relative path. It follows no symbolic link and
- * replaces nothing, and staging the same file again gives the same path. Throws `inbox_unusable`.
+ * replaces nothing, and staging the same file again gives the same path. With `isPortable` that holds on
+ * every machine, whatever else its `inbox/` has. Throws `inbox_unusable`.
  */
 export async function stage(
   workspace: string,
   claimed: string | undefined,
   type: MediaType,
   bytes: Uint8Array,
+  isPortable = false,
 ): Promise<string> {
   const { stem, extension } = safeName(claimed ?? "", type);
   const hash = createHash("sha256").update(bytes).digest("hex").slice(0, 8);
-  const names = ["", `-${hash}`, `-${randomUUID()}`].map((suffix) => `${stem}${suffix}.${extension}`);
+  const suffixes = [...(isPortable ? [] : [""]), `-${hash}`, `-${randomUUID()}`];
+  const names = suffixes.map((suffix) => `${stem}${suffix}.${extension}`);
   const inbox = join(workspace, "inbox");
   let folder: FileHandle | undefined;
   try {

@@ -101,7 +101,10 @@ export interface Driver {
   readonly name: string;
   /** Whether `run` can continue a cut-off turn without repeating its effects. If not, the owner is told. */
   readonly recovers: boolean;
-  /** The message of a `TypecallError` that it rejects with goes to the chat; any other error only to the log. */
+  /**
+   * The message of a `TypecallError` that it rejects with goes to the chat; any other error only to the log.
+   * The codes `interrupted`, `store_unavailable` and `store_busy` get the job a recovery instead.
+   */
   run(turn: Turn): Promise<JobResult>;
   /** Called for a cut-off turn that will not be continued, to end whatever it left running. */
   abandon?(turn: Pick<Turn, "id" | "checkpoint">): Promise<void>;

@@ -2,9 +2,9 @@ import { messageOf, TypecallError } from "@typecall/core";
 import { type Owner, Store, storedKey } from "@typecall/core/sql";
 import type { Kysely, UpdateObject } from "kysely";
 import { Bell, backoffMs } from "../bell.js";
+import { LocalAttempt, slotsFreedBy } from "../local-attempt.js";
 import type { JobHandler, JobQueue, QueuedJob } from "../ports/job-queue.js";
 import type { Log } from "../ports/log.js";
-import { LocalAttempt } from "./attempt.js";
 import { QUEUE_MIGRATIONS, type SqlOptions, type Tables } from "./tables.js";
 
 /** Settings of the embedded queue. */
@@ -14,8 +14,6 @@ export interface SqlQueueOptions extends SqlOptions {
   readonly log?: Log | undefined;
 }
 
-/** A waiting job may still hold a process, so only this many go without a slot. */
-const MAX_WAITING = 32;
 const TABLE = "typecall_relay_queue";
 const KEEP_ENDED_MS = 2 * 24 * 3_600_000;
 
@@ -128,10 +126,8 @@ class SqlJobQueue implements JobQueue {
     }
   }
 
-  /** A job that waits for a person gives up its slot, or a few open questions would stall every conversation. */
   #slotsTaken(): number {
-    const waiting = [...this.#running.values()].filter(({ attempt }) => attempt.isWaiting).length;
-    return this.#running.size - Math.min(waiting, MAX_WAITING);
+    return this.#running.size - slotsFreedBy([...this.#running.values()].map(({ attempt }) => attempt));
   }
 
   /** Only the oldest unfinished job of a conversation can be claimed, which is what keeps the order. */

@@ -95,7 +95,7 @@ export function describeJobQueue(name: string, create: () => Promise<QueueBackEn
       await eventually(() => expect(seen.toSorted()).toEqual(["long1#1", "long2#1"]));
       await queue.enqueue(job("third", "other"));
       await sleep(200);
-      await queue.cancel("long1");
+      await queue.cancel("long1", "long1");
       await eventually(() => expect(seen.slice(2)).toEqual(["cancelled", "third#1"]));
     });
 
@@ -120,7 +120,7 @@ export function describeJobQueue(name: string, create: () => Promise<QueueBackEn
       await eventually(() => expect(seen).toEqual(["asks"]));
       await sleep(500);
       answers.push("yes");
-      await other.notify("a");
+      await other.notify("a", "c");
       await eventually(() => expect(seen).toEqual(["asks", "yes", "timeout"]));
     });
 
@@ -146,8 +146,9 @@ export function describeJobQueue(name: string, create: () => Promise<QueueBackEn
       const other = await open();
       for (const id of ["asking", "dropped", "kept"]) await other.enqueue(job(id));
       await eventually(() => expect(seen).toEqual(["asking#1"]));
-      for (const id of ["unknown", "dropped", "asking"]) await other.cancel(id);
-      await other.notify("unknown");
+      for (const id of ["unknown", "dropped", "asking"]) await other.cancel(id, "c");
+      await other.notify("unknown", "c");
+      await other.cancel("unknown", "unheard of");
       await eventually(() => expect(seen).toEqual(["asking#1", "cancelled", "kept#1"]));
     });
 
@@ -170,6 +171,24 @@ export function describeJobQueue(name: string, create: () => Promise<QueueBackEn
       expect(seen).toEqual(["long#1", "interrupted"]);
       await open(note);
       await eventually(() => expect(seen.slice(2)).toEqual(["long#2", "next#1"]));
+    });
+
+    test("lets a draining worker finish its job, and gives the next to another", async () => {
+      const { open, seen, note } = await setUp();
+      let finish = (): void => {};
+      const first = await open(async ({ job: { id }, signal }) => {
+        seen.push(`first has ${id}`);
+        if (id === "a") await new Promise<void>((resolve) => void (finish = resolve));
+        seen.push(signal.aborted ? "aborted" : "finished");
+      }, 1);
+      for (const id of ["a", "b"]) await first.enqueue(job(id));
+      await eventually(() => expect(seen).toEqual(["first has a"]));
+      first.drain();
+      await sleep(100);
+      finish();
+      await eventually(() => expect(seen).toContain("finished"));
+      await open(note);
+      await eventually(() => expect(seen).toEqual(["first has a", "finished", "b#1"]));
     });
 
     test("takes over from a dead worker, and not from a live one", async () => {

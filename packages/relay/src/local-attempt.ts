@@ -1,12 +1,20 @@
 import { TypecallError } from "@typecall/core";
-import { Bell } from "../bell.js";
-import type { Attempt, QueuedJob } from "../ports/job-queue.js";
+import { Bell } from "./bell.js";
+import type { Attempt, QueuedJob } from "./ports/job-queue.js";
 
 const REASONS = {
   cancelled: "The job was stopped.",
   timeout: "The job ran out of time.",
   interrupted: "The job was interrupted, and is left to the next worker.",
 } as const;
+
+/** A waiting job may still hold a process, so only this many go without a slot. */
+const MAX_WAITING = 32;
+
+/** How many of these attempts hold no slot. Otherwise a few open questions would stall every conversation. */
+export function slotsFreedBy(attempts: readonly LocalAttempt[]): number {
+  return Math.min(attempts.filter(({ isWaiting }) => isWaiting).length, MAX_WAITING);
+}
 
 /** An attempt in this process, with a clock that stops while it waits. */
 export class LocalAttempt implements Attempt {
@@ -37,7 +45,19 @@ export class LocalAttempt implements Attempt {
     return this.#waits.size > 0;
   }
 
-  async until<T>(check: () => Promise<T | undefined>): Promise<T> {
+  until<T>(check: () => Promise<T | undefined>): Promise<T> {
+    return this.offTheClock(async (bell) => {
+      // Polling is how a notice from another process gets here, if nothing else brings it.
+      for (; ; await bell.wait(this.#pollMs, this.signal)) {
+        this.signal.throwIfAborted();
+        const value = await check();
+        if (value !== undefined) return value;
+      }
+    });
+  }
+
+  /** Runs `wait` with the clock stopped. Its bell rings at each {@link LocalAttempt.notify}. */
+  async offTheClock<T>(wait: (bell: Bell) => Promise<T>): Promise<T> {
     const bell = new Bell();
     if (this.#waits.size === 0) {
       clearTimeout(this.#timer);
@@ -45,12 +65,7 @@ export class LocalAttempt implements Attempt {
     }
     this.#waits.add(bell);
     try {
-      // Polling is how a notice from another process gets here.
-      for (; ; await bell.wait(this.#pollMs, this.signal)) {
-        this.signal.throwIfAborted();
-        const value = await check();
-        if (value !== undefined) return value;
-      }
+      return await wait(bell);
     } finally {
       this.#waits.delete(bell);
       if (this.#waits.size === 0) this.#startClock();

@@ -1,0 +1,67 @@
+import { messageOf } from "@typecall/core";
+import { pause } from "../bell.js";
+import { gatherBursts } from "./bursts.js";
+import { type Context, POLL_MS } from "./context.js";
+import { dispatch } from "./handover.js";
+import { explainHoldUps } from "./hold-ups.js";
+import { listen } from "./inbox.js";
+import { deliver } from "./outbox.js";
+import { Term } from "./term.js";
+import { triggerHost } from "./trigger-host.js";
+
+const PRUNE_EVERY_MS = 3_600_000;
+/** A trigger never returns while it works, so staying up for this long is what shows its recovery. */
+const RECOVERED_AFTER_MS = 30_000;
+
+/** The loops that only one process may run at a time. */
+async function lead(context: Context, term: Term): Promise<void> {
+  const { store, triggers = [] } = context.options;
+  const { signal } = term;
+  await Promise.all([
+    listen(context, term),
+    gatherBursts(context, signal),
+    dispatch(context, signal),
+    deliver(context, term),
+    explainHoldUps(context, signal),
+    context.repeat("Pruning", signal, () => store.prune().then(() => pause(PRUNE_EVERY_MS, signal))),
+    ...triggers.map((trigger) => {
+      const activity = `The trigger ${trigger.name}`;
+      return context.repeat(activity, signal, async () => {
+        const timer = setTimeout(() => context.problems.delete(activity), RECOVERED_AFTER_MS);
+        await trigger.run(triggerHost(context, trigger.name), signal).finally(() => clearTimeout(timer));
+        while (!signal.aborted) await pause(PRUNE_EVERY_MS, signal);
+      });
+    }),
+  ]);
+}
+
+/** Leads whenever this process holds the channel's lease, until `signal` aborts. */
+export async function contend(context: Context, signal: AbortSignal): Promise<void> {
+  const { store, channel } = context.options;
+  const { leaseMs } = context.limits;
+  let office: { readonly term: Term; readonly done: Promise<void> } | undefined;
+  let isStandingBy = false;
+  const resign = async (): Promise<void> => {
+    office?.term.end();
+    await office?.done;
+    office = undefined;
+  };
+  await context.repeat("Holding the channel", signal, async () => {
+    const isHeld = await store.lease(channel.name, leaseMs);
+    if (!isHeld || office?.term.signal.aborted) await resign();
+    if (isHeld && office === undefined) {
+      const term = await Term.begin(context);
+      office = { term, done: lead(context, term) };
+      if (isStandingBy) context.log("info", `This relay has taken over ${channel.name}.`);
+    }
+    if (!isHeld && !isStandingBy)
+      context.log(
+        context.options.placement === undefined ? "warn" : "info",
+        `Another relay on this store has ${channel.name}. This one runs jobs and stands by.`,
+      );
+    isStandingBy = !isHeld;
+    await pause(isHeld ? leaseMs / 6 : Math.min(POLL_MS, leaseMs / 6), signal);
+  });
+  await resign();
+  await store.lease(channel.name, 0).catch((error: unknown) => context.log("warn", messageOf(error)));
+}

@@ -1,0 +1,57 @@
+import { randomUUID } from "node:crypto";
+import { TypecallError } from "@typecall/core";
+import { pause } from "../bell.js";
+import type { RelayOptions } from "../options.js";
+import type { Claim } from "./claim.js";
+import type { Context } from "./context.js";
+import { DAY_MS, type OpenJob, type Reader } from "./records.js";
+
+/** Throws `invalid_options` for a placement that the queue cannot carry out. */
+export function checkPlacement({ placement, queue }: RelayOptions): void {
+  if (placement === undefined || placement === "anywhere" || queue.machine !== undefined) return;
+  throw new TypecallError(
+    "invalid_options",
+    "This placement needs a queue that routes jobs to machines. Use the Temporal queue, and give it a machine.",
+  );
+}
+
+/** The machine that has a conversation's workspace, if one does. */
+export async function homeOf(
+  { options: { placement } }: Context,
+  from: Reader,
+  { conversation, epoch }: Pick<OpenJob, "conversation" | "epoch">,
+): Promise<string | undefined> {
+  if (placement === undefined) return undefined;
+  if (typeof placement === "object") return placement.machine;
+  const home = await from.get("home", conversation);
+  return home?.epoch === epoch ? home.machine : undefined;
+}
+
+/** Sends the job to the machine that has its workspace, and gives true, unless that is this one. */
+export async function moveHome(claim: Claim): Promise<boolean> {
+  const { context, attempt, id, job } = claim;
+  const { placement, queue } = context.options;
+  if (placement === undefined || attempt.moveTo === undefined) return false;
+  const known = await homeOf(context, context.read, job);
+  const machine = known ?? (placement === "sticky" ? queue.machine : undefined);
+  if (machine === undefined) return false;
+  const isHere = machine === queue.machine;
+  if (isHere && machine === known && machine === job.machine) return false;
+
+  await claim.write(async (tx, { claim: _, ...unclaimed }) => {
+    await tx.put("home", job.conversation, { epoch: job.epoch, machine });
+    await tx.put("open", id, { ...(isHere ? job : unclaimed), machine });
+  });
+  if (!isHere) attempt.moveTo(machine);
+  return !isHere;
+}
+
+/** Shows the leader that this machine has a worker, until `signal` aborts. */
+export async function showPresence(context: Context, signal: AbortSignal): Promise<void> {
+  const { machine } = context.options.queue;
+  if (machine === undefined) return;
+  await context.repeat("Announcing this machine", signal, async () => {
+    await context.write((tx) => tx.put("pulse", machine, randomUUID(), DAY_MS));
+    await pause(context.limits.leaseMs / 3, signal);
+  });
+}

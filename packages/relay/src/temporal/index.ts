@@ -1,0 +1,2 @@
+export type { TemporalQueueOptions } from "./options.js";
+export { createTemporalJobQueue } from "./queue.js";
