@@ -10,7 +10,7 @@ import type { ToolSource } from "../ports/tool-source.js";
 import { type SavedScript, type SavedScriptCheck, SavedScripts } from "../saved/saved-scripts.js";
 import { sessionKey, sessionScope } from "../session/session.js";
 import { isTraced, startTrace, type TelemetryOptions } from "../telemetry/trace.js";
-import { headOf } from "../text.js";
+import { counted, headOf } from "../text.js";
 import { BROWSE_WAIT_MS, Directory } from "../tools/directory.js";
 import { createFunctionSource } from "../tools/function-source.js";
 import type { Tool } from "../tools/tool.js";
@@ -26,6 +26,7 @@ import { Lines, onAbort, pause, settlesWithin } from "./waiting.js";
 /** How often `resume` looks at a run that another process drives. */
 const POLL_MS = 100;
 const MAX_SESSION_CHARS = 200;
+const DEFAULT_MAX_RUNS = 1000;
 
 function invalid(message: string): TypecallError {
   return new TypecallError("invalid_options", message);
@@ -45,10 +46,16 @@ function assertScript(source: unknown, { id, session }: Pick<RunOptions, "id" | 
   }
 }
 
+/** The result of a run that failed before the journal had it. */
+function unrecorded(run: string, error: unknown): RunResult {
+  return { run, status: "failed", logs: [], diagnostics: [], error: hostFailure(error), calls: [] };
+}
+
 class PrincipalRuntime implements Runtime {
   readonly limits: Limits;
   readonly #parts: RunParts;
   readonly #sources: readonly ToolSource[];
+  readonly #maxRuns: number;
   readonly #origin: string | undefined;
   readonly #telemetry: TelemetryOptions;
   readonly #sessionLines = new Lines();
@@ -71,6 +78,9 @@ class PrincipalRuntime implements Runtime {
     const authority = { principal, grants, policy };
     this.limits = resolveLimits(options.limits);
     this.#sources = [createFunctionSource(tools), ...sources];
+    this.#maxRuns = options.maxRuns ?? DEFAULT_MAX_RUNS;
+    if (!Number.isInteger(this.#maxRuns) || this.#maxRuns < 1)
+      throw invalid(`maxRuns is ${this.#maxRuns}. Set it to a whole number from 1 up.`);
     this.#origin = options.origin;
     this.#telemetry = options.telemetry ?? {};
     this.#parts = {
@@ -103,6 +113,10 @@ class PrincipalRuntime implements Runtime {
         ? undefined
         : { name: options.session, key: sessionKey(options.session, principal) };
     if (this.#driven.has(id)) throw idTaken(id);
+    if (this.#driven.size >= this.#maxRuns) {
+      const message = `The limit of ${counted(this.#maxRuns, "run")} at once is reached, so this one was not started. Try again shortly.`;
+      return unrecorded(id, new TypecallError("busy", message));
+    }
     // The place in line is taken before anything is awaited, so that scripts run in the order of these calls.
     const turn = session && this.#sessionLines.join(session.key);
     // Other processes learn that order from the journal, so the runs must be created in it too.
@@ -133,14 +147,7 @@ class PrincipalRuntime implements Runtime {
         writer = await parts.journal.create(header);
       } catch (error) {
         if (isConflict(error)) throw error;
-        return {
-          run: id,
-          status: "failed",
-          logs: [],
-          diagnostics: [],
-          error: hostFailure(error),
-          calls: [],
-        } as const;
+        return unrecorded(id, error);
       } finally {
         creation?.leave();
       }

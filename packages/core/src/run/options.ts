@@ -20,6 +20,8 @@ export interface RuntimeOptions {
   /** Defaults to one in memory. */
   readonly journal?: Journal;
   readonly limits?: Partial<Limits>;
+  /** While this many runs are under way, a new one fails at once as `busy`. Defaults to 1,000. */
+  readonly maxRuns?: number;
   readonly policy?: Policy;
   /** It sees only its own runs, sessions and state. Defaults to the agent `local`. */
   readonly principal?: Principal;
