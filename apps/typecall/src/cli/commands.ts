@@ -223,6 +223,16 @@ An editor marks a top-level return, so end a script with its value instead.
       details: "Its finished calls stand, the waiting ones are never sent, and its session is free again.",
       load: async () => (await import("./commands/decide.js")).cancel,
     },
+    "copy-store": {
+      summary: "Copy an SQLite store into an empty PostgreSQL database",
+      args: ["[FILE]"],
+      flags: { to: { value: "URL", help: "The database, if the config's store does not name it" }, json },
+      details: `FILE defaults to the config's SQLite store, or else to the one in the state folder. Stop whatever uses it
+first. Everything is copied and read back, or nothing is, and the file stays as it was.
+
+  typecall copy-store --to 'postgres://typecall:\${DB_PASSWORD}@db.example.com/typecall'`,
+      load: async () => (await import("./commands/copy-store.js")).copy,
+    },
   },
 };
 

@@ -13,6 +13,7 @@ import {
 import { type Assembly, assemble } from "../assembly.js";
 import { directTokens } from "../direct-tokens.js";
 import { within } from "../gateway/waiting.js";
+import { describeStore } from "../store/location.js";
 import { counted } from "./text.js";
 
 const MAX_SCHEMA_WARNINGS = 5;
@@ -30,6 +31,8 @@ export interface Examination {
   readonly ok: boolean;
   readonly config: string | null;
   readonly home: string;
+  /** Its name holds no password. */
+  readonly store: ReturnType<typeof describeStore>;
   /** Typecall's own parts. One with a `problem` is broken. */
   readonly parts: readonly { readonly name: string; readonly problem?: string }[];
   readonly servers: readonly ServerReport[];
@@ -137,6 +140,7 @@ export async function examine(assembly: Assembly, waitMs: number, signal: AbortS
     ok: ok && settings.file !== undefined && settings.servers.warnings.length === 0,
     config: settings.file ?? null,
     home: host.home,
+    store: describeStore(settings.store, host.home),
     parts,
     servers,
     skipped: settings.servers.skipped,

@@ -2,7 +2,9 @@ import { canonicalJson, isJsonObject, type Journal } from "@typecall/core";
 
 const DAY_MS = 86_400_000;
 const SWEEP_EVERY_MS = 3_600_000;
-const LAST_SWEEP = { kind: "app", key: "retention" } as const;
+
+/** The record of when the store was last pruned. */
+export const LAST_SWEEP = { kind: "app", key: "retention" } as const;
 
 /** How long the store keeps what is no longer in use. */
 export interface RetentionSettings {

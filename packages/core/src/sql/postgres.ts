@@ -48,7 +48,7 @@ export class Transactions<Tables> {
         const result = await this.#begin(async (db) => {
           const { numAffectedRows } = await sql`
             with spent as (delete from typecall_receipts where id = any(${spent}))
-            insert into typecall_receipts select ${receipt}, ${SERVER_NOW} from (${this.#settings(true)}) as settings
+            insert into typecall_receipts select ${receipt}, ${SERVER_NOW} from (${this.#settings(TRANSACTION_MS, this.#stallMs)}) as settings
             on conflict do nothing`.execute(db);
           if (numAffectedRows || last === undefined) last = { result: await work(db) };
           return last.result;
@@ -63,9 +63,9 @@ export class Transactions<Tables> {
   }
 
   /** One try, without a receipt or a limit on its length, for work that can tell by itself whether it is done. */
-  plain<T>(work: (db: Kysely<Tables>) => Promise<T>): Promise<T> {
+  plain<T>(work: (db: Kysely<Tables>) => Promise<T>, stallMs = this.#stallMs): Promise<T> {
     return this.#begin(async (db) => {
-      await this.#settings(false).execute(db);
+      await this.#settings(0, stallMs).execute(db);
       return work(db);
     });
   }
@@ -79,14 +79,13 @@ export class Transactions<Tables> {
    * They last for the transaction only, so that a pooler may share the connection. No commit is left unsynced:
    * the server can crash while this process lives on, and a run's journal would then have a gap.
    */
-  #settings(isShort: boolean): ReturnType<typeof sql> {
-    const lengthMs = String(isShort ? TRANSACTION_MS : 0);
+  #settings(lengthMs: number, stallMs: number): ReturnType<typeof sql> {
     return sql`select
       case when current_setting('synchronous_commit') = 'off' then set_config('synchronous_commit', 'on', true) end,
-      set_config('idle_in_transaction_session_timeout', ${String(Math.round(this.#stallMs))}, true),
+      set_config('idle_in_transaction_session_timeout', ${String(Math.round(stallMs))}, true),
       set_config('lock_timeout', ${String(LOCK_WAIT_MS)}, true),
-      set_config('statement_timeout', ${lengthMs}, true),
+      set_config('statement_timeout', ${String(lengthMs)}, true),
       case when current_setting('transaction_timeout', true) is not null
-        then set_config('transaction_timeout', ${lengthMs}, true) end`;
+        then set_config('transaction_timeout', ${String(lengthMs)}, true) end`;
   }
 }

@@ -24,7 +24,8 @@ export interface StoreOptions {
 
 /** An arbitrary number that keeps Typecall's advisory locks apart from other programs'. */
 const LOCK_SPACE = 0x74_63_61_6c;
-const STALL_MS = { least: 1000, most: 5000 };
+/** How long a process may be silent inside a transaction before the server ends it. */
+const STALL_MS = { least: 1000, most: 5000, restructuring: 60_000 };
 
 const outages = new WeakMap<object, Outage>();
 
@@ -139,8 +140,6 @@ export class Store<Tables> {
     if (isCurrent) return;
 
     const upgrade = async (db: Kysely<Tables>): Promise<void> => {
-      await this.lock(db, "migration");
-      if (this.#postgres) await createReceipts(db);
       await sql`create table if not exists typecall_formats (part text primary key, version integer not null)`.execute(
         db,
       );
@@ -149,10 +148,25 @@ export class Store<Tables> {
       for (const step of steps.slice(await versionIn(db))) await step(db as Kysely<unknown>, this.dialect);
       await sql`update typecall_formats set version = ${steps.length} where part = ${part}`.execute(db);
     };
-    const transactions = this.#postgres?.transactions;
-    await (transactions ? this.query(() => transactions.plain(upgrade)) : this.transaction(true, upgrade));
+    await this.query(() => this.#alone(upgrade));
   }
 
+  /** Runs one transaction of any length, during which nobody migrates. It is not tried again. */
+  async restructure<T>(work: (db: Kysely<Tables>) => Promise<T>): Promise<T> {
+    await this.query((db) => this.#hasFormats(db));
+    return this.poll(() => this.#alone(work, STALL_MS.restructuring));
+  }
+
+  #alone<T>(work: (db: Kysely<Tables>) => Promise<T>, stallMs?: number): Promise<T> {
+    if (!this.#postgres) return this.transaction(true, work);
+    return this.#postgres.transactions.plain(async (db) => {
+      await this.lock(db, "migration");
+      await createReceipts(db);
+      return work(db);
+    }, stallMs);
+  }
+
+  /** Whether any part has been migrated. Throws for a database that could not hold every text. */
   async #hasFormats(db: Kysely<Tables>): Promise<boolean> {
     if (!this.#postgres)
       return (

@@ -55,12 +55,13 @@ function summarise({ ok, parts, servers, catalogTokens }: Examination): string {
 }
 
 function print(examination: Examination, output: Output): void {
-  const { config, home, parts, servers, skipped, warnings } = examination;
+  const { config, home, store, parts, servers, skipped, warnings } = examination;
   output.print(
     table([
       ["typecall", `${packageVersion()} on Node ${process.versions.node}`],
       ["config", config ?? "none"],
       ["home", home],
+      ["database", visible(store.name)],
       ...parts.map(({ name, problem }) => [name, problem === undefined ? "ok" : `broken: ${problem}`]),
     ]),
   );

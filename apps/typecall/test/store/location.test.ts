@@ -1,0 +1,60 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { describeStore, expandStore } from "../../dist/store/location.js";
+import { scratch } from "../cli/scratch.js";
+
+const MARK = "hunter2";
+const odd = fc.string({ unit: fc.constantFrom(..."/?#@:%&= \n\\$[]é1a"), maxLength: 6 });
+
+test("a password that is one variable may hold any character", () => {
+  fc.assert(
+    fc.property(odd, (start) => {
+      const password = `${start}!${MARK}`;
+      const url = expandStore("postgres://me:${PW}@db:5432/app", (text) =>
+        text.replace("${PW}", () => password),
+      );
+
+      expect(decodeURIComponent(new URL(url).password)).toBe(password);
+      expect(describeStore(url, "").name).toBe("postgres://me@db:5432/app");
+    }),
+    { seed: 1 },
+  );
+});
+
+test("however a URL is miswritten, its password is in neither the store's name nor the error", () => {
+  const forms = fc.constantFrom(
+    "postgres://me:PW@db/app",
+    " POSTGRESQL://me:PW@[::1]:5432/app?sslmode=verify-full",
+    "postgres://db/app?password=PW",
+    "postgres://me:PW/app",
+    "postgres:/me:PW@db/app",
+    "jdbc:postgresql://db/app?password=PW",
+    "mysql://me:PW@db/app",
+    "host=db password=PW",
+  );
+  fc.assert(
+    fc.property(forms, odd, odd, (form, before, after) => {
+      let shown;
+      try {
+        const written = form.replace("PW", () => before + MARK + after);
+        shown = describeStore(
+          expandStore(written, (text) => text),
+          "",
+        ).name;
+      } catch (error) {
+        shown = error.message;
+      }
+      expect(shown).not.toContain(MARK);
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});
+
+test("a config with a URL that cannot be read says how to write it", async () => {
+  const { cli } = scratch({ "typecall.json": { store: `postgres://me:1/${MARK}@db/app` } });
+
+  const { code, stderr } = await cli("runs");
+
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/typecall\.json:2:\d+: store: .*%2F/)]);
+  expect(stderr).not.toContain(MARK);
+});

@@ -1,0 +1,12 @@
+import { join } from "node:path";
+import { openSqlite } from "typecall/sqlite";
+import { onTestFinished } from "vitest";
+import { scratch } from "./harness.js";
+import { describeSqlStore } from "./sql-store.js";
+
+describeSqlStore(() => {
+  const name = join(scratch(), "relay.db");
+  const db = openSqlite(name);
+  onTestFinished(() => db.destroy());
+  return { db, options: { dialect: "sqlite", name, pollMs: 20 } };
+});
