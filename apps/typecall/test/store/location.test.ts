@@ -1,3 +1,5 @@
+import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { describeStore, expandStore } from "../../dist/store/location.js";
@@ -34,6 +36,8 @@ test("however a URL is miswritten, its password is in neither the store's name n
   );
   fc.assert(
     fc.property(forms, odd, odd, (form, before, after) => {
+      // With an @, what was meant as a password is the host of a URL that has no fault.
+      fc.pre(!(form.endsWith("PW/app") && before.includes("@")));
       let shown;
       try {
         const written = form.replace("PW", () => before + MARK + after);
@@ -56,5 +60,23 @@ test("a config with a URL that cannot be read says how to write it", async () =>
   const { code, stderr } = await cli("runs");
 
   expect([code, stderr]).toEqual([2, expect.stringMatching(/typecall\.json:2:\d+: store: .*%2F/)]);
+  expect(stderr).not.toContain(MARK);
+});
+
+test("without pg, a PostgreSQL store says what to install", async () => {
+  const open = `import { openPostgres } from "./store/postgres.js";
+    await openPostgres("postgres://me:" + process.argv[2] + "@127.0.0.1/app").selectFrom("t").selectAll().execute();`;
+  const { cwd, launch } = scratch({ "package.json": { type: "module" }, "open.js": open });
+  const app = join(import.meta.dirname, "../..");
+  cpSync(join(app, "dist/store"), join(cwd, "store"), { recursive: true });
+  mkdirSync(join(cwd, "node_modules"));
+  for (const name of ["kysely", "@typecall"])
+    symlinkSync(join(app, "node_modules", name), join(cwd, "node_modules", name), "junction");
+
+  const { stderr } = await launch(process.execPath, ["open.js", MARK]).done;
+
+  expect(stderr).toContain(
+    "postgres://me@127.0.0.1/app needs the package pg, which is not installed. Run `npm install pg`",
+  );
   expect(stderr).not.toContain(MARK);
 });
