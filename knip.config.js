@@ -7,6 +7,8 @@ const workspace = {
   entry: [
     "test/**/fixtures/**/*.{js,mjs,cjs,ts}",
     "test/clients/{*.client,vitest.config}.ts",
+    "test/browser/{*.browser,vitest.config}.ts",
+    "page/src/main.tsx",
     "test/**/*.cluster.ts",
     "src/build/*.ts",
   ],

@@ -25,6 +25,7 @@ import type { Settings } from "./config/load.js";
 import { authorityOf, LOCAL } from "./config/principals.js";
 import { createExecutors, type Executors } from "./executors.js";
 import { borrowed, closed, lazyCompiler, lazyJournal } from "./lazy.js";
+import { originOf } from "./origin.js";
 import type { Typecall, TypecallOptions } from "./typecall.js";
 import { type WorkspacePart, workspacePart } from "./workspace.js";
 
@@ -109,7 +110,7 @@ function openAs(
     executor: use(executors.usual),
     journal: use(journal),
     limits: settings.limits,
-    origin: settings.file,
+    origin: originOf(settings, parts.workspace?.root),
     telemetry: settings.config.telemetry,
     async search(query, { signal }) {
       const { hits } = await typecall.search(query, { signal });

@@ -23,6 +23,7 @@ export function describePause(run: string, waiting: readonly WaitingCall[], invo
     command("deny"),
     "Then continue with:",
     command("resume"),
+    `Or do both in the inspector: ${commandLine(invocation, "ui")}`,
   ].join("\n");
 }
 
@@ -33,6 +34,7 @@ export function describeWait(run: string, waiting: readonly WaitingCall[], invoc
     describeWaiting(waiting),
     "\nLeave this running, and decide in another terminal with one of:",
     ...["approve", "deny"].map((name) => indent(commandLine(invocation, name, run))),
+    `Or in the inspector: ${commandLine(invocation, "ui")}`,
     "A run on Node cannot be resumed once it is stopped.",
   ].join("\n");
 }

@@ -12,8 +12,9 @@ function isInstalled({ env, platform }: Host): boolean {
 }
 
 /**
- * Words the command by which a person decides on a run, so that it works in a terminal that has none of the
- * gateway's environment. `program` starts this installation. On Windows it is for PowerShell.
+ * Words the commands by which a person decides on a run, so that they work in a terminal that has none of the
+ * gateway's environment. `program` starts this installation. On Windows they are for PowerShell. The
+ * inspector's URL is never given: with its token, a model that can browse could approve its own calls.
  */
 export function approvalAdvice(
   host: Host,
@@ -33,6 +34,7 @@ export function approvalAdvice(
     [
       "You cannot approve. Ask the user to run this in a terminal, or the same with deny for approve:",
       `  ${isUsualHome ? "" : setHome}typecall approve ${run}${flag}`,
+      `Or they can decide in the inspector: ${isUsualHome ? "" : setHome}typecall ui${flag}`,
       ...(isInstalled(host) ? [] : [`If typecall is not on their PATH, it is: ${path}`]),
       `Then call resume with run: "${run}". Do not send the script again.`,
     ].join("\n");

@@ -1,0 +1,79 @@
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import type { RunPage, RunRow } from "../../../src/inspector/views.js";
+import { withQuery } from "../api.js";
+import { LIVE_MS, useResource } from "../hooks.js";
+import { Fold } from "../parts/controls.js";
+import { Empty, Loading, Problem, Status } from "../parts/states.js";
+import { Visible } from "../parts/text.js";
+import { Link, runPath } from "../router.js";
+import { RunPager } from "../runs/list.js";
+import { Origin, useRun } from "../runs/run.js";
+import { Script } from "../runs/script.js";
+import { Decision } from "./decision.js";
+
+/** Past this, the first of the runs that no longer wait make room. */
+const MAX_SHOWN = 30;
+
+function WholeScript({ id }: { id: string }): VNode {
+  const { data, error } = useRun(id);
+  return data ? <Script run={data} /> : <Loading error={error} />;
+}
+
+function header(run: RunRow): VNode {
+  const gist = (
+    <span class="gist">
+      <span class="unseen">Script: </span>
+      <Visible text={run.gist} />
+    </span>
+  );
+  return (
+    <>
+      <header>
+        <h2>
+          <Link to={runPath(run.id)}>
+            Run <span class="mono">{run.id}</span>
+          </Link>
+        </h2>
+        <Status of={run.status} />
+        <p class="facts last">
+          <Origin run={run} />
+        </p>
+      </header>
+      <Fold class="fold source" summary={gist}>
+        <WholeScript id={run.id} />
+      </Fold>
+    </>
+  );
+}
+
+export function Approvals({ before }: { before: string | undefined }): VNode {
+  const { data, error } = useResource<RunPage>(withQuery("/approvals", { before }), {
+    everyMs: () => LIVE_MS,
+  });
+  // A run keeps its place once it is shown, and a new one goes last, so that no button moves under the pointer.
+  const shown = useRef(new Set<string>()).current;
+  const listed = new Set(data?.runs.map(({ id }) => id));
+  for (const id of listed) shown.add(id);
+  for (const id of shown) if (shown.size > MAX_SHOWN && !listed.has(id)) shown.delete(id);
+
+  return (
+    <>
+      <div class="heading">
+        <h1>Approvals</h1>
+        {data && !error && <span class="live">Live</span>}
+      </div>
+      {data ? <Problem error={error} /> : <Loading error={error} />}
+      {data && shown.size === 0 && (
+        <Empty title="Nothing waits for you">
+          A call waits here when its server marks the tool as destructive, or when <code>policy.ask</code> in
+          your config names it. See what has run under <Link to="/runs">Runs</Link>.
+        </Empty>
+      )}
+      {Array.from(shown, (id) => (
+        <Decision key={id} run={id} header={header} />
+      ))}
+      {data && <RunPager next={data.next} isFirst={before === undefined} />}
+    </>
+  );
+}

@@ -1,0 +1,220 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { Pending, RunRow } from "../../../src/inspector/views.js";
+import { act } from "../api.js";
+import { counted, number } from "../format.js";
+import { useAction, useResource } from "../hooks.js";
+import { Code } from "../parts/code.js";
+import { Button } from "../parts/controls.js";
+import { Loading, Problem } from "../parts/states.js";
+import { Message, Visible } from "../parts/text.js";
+import { runPath } from "../router.js";
+import { isOpen, paceOf } from "../runs/status.js";
+
+const CALLS_AT_A_TIME = 20;
+/** Calls must have been on the page this long, so that a press meant for earlier ones cannot decide them. */
+const ARMING_MS = 600;
+
+type Send = (request: string, body?: object) => void;
+
+/** Whether `shown` has been the same for long enough. */
+function useArmed(shown: string): boolean {
+  const [armed, setArmed] = useState<string>();
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(shown), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  return armed === shown;
+}
+
+function standing({ run, isContinuing }: Pending): string {
+  if (run.waiting > 0)
+    return `${counted(run.waiting, "call")} ${run.waiting === 1 ? "waits" : "wait"} for your decision`;
+  if (run.status === "running" || (isContinuing && isOpen(run))) return "Running…";
+  if (run.status === "paused")
+    return "Decided. The run goes on when it is resumed, by the model that started it or here.";
+  if (run.status === "interrupted") return "Its process died. Continuing it sends no finished call again.";
+  return run.status === "ok"
+    ? "The run finished."
+    : `The run ${run.status === "failed" ? "failed" : "was rejected"}.`;
+}
+
+function Elsewhere({ pending: { config, origin } }: { pending: Pending }): VNode | null {
+  if (config === "same") return null;
+  return (
+    <p class="muted">
+      {config === "none" ? (
+        "This config does not have the run's principal, so the run must be resumed where it began."
+      ) : (
+        <>
+          It began under another config
+          {origin && (
+            <>
+              {" "}
+              (<Visible text={origin} />)
+            </>
+          )}
+          . Continuing it here sends its calls to this config's servers.
+        </>
+      )}
+    </p>
+  );
+}
+
+interface QuestionProps {
+  readonly pending: Pending;
+  readonly isBusy: boolean;
+  readonly send: Send;
+  readonly onMore: () => void;
+  readonly children: ComponentChildren;
+}
+
+function Question({ pending, isBusy, send, onMore, children }: QuestionProps): VNode {
+  const { run, calls, config } = pending;
+  const [reason, setReason] = useState("");
+  const [goesOn, setGoesOn] = useState(config === "same");
+  const ids = calls.map(({ id }) => id);
+  const isArmed = useArmed(ids.join());
+  const unseen = run.waiting - calls.length;
+  const canContinue = run.status !== "running" && config !== "none";
+  const these = calls.length === 1 ? "" : ` these ${number(calls.length)}`;
+  const tools = new Set(calls.map(({ tool }) => tool)).size;
+  const button = (kind: string, className: string, text: string): VNode => (
+    <Button
+      class={className}
+      isOff={isBusy || !isArmed}
+      onPress={(event) => {
+        // The second click of a double click may land on another run's button, which has moved under it.
+        if (event.detail <= 1)
+          send("decision", { kind, reason, calls: ids, continue: canContinue && goesOn });
+      }}
+    >
+      {text}
+    </Button>
+  );
+  return (
+    <>
+      <ol class="waiting">
+        {calls.map(({ id, tool, args }) => (
+          <li key={id}>
+            <h3 class="tool">
+              <Visible text={tool} />
+            </h3>
+            <Code text={args} isJson isTall />
+          </li>
+        ))}
+      </ol>
+      {unseen > 0 && (
+        <p class="muted">
+          A decision applies only to the calls above. {number(unseen)} more wait.{" "}
+          <Button class="quiet" onPress={onMore}>
+            Show more
+          </Button>
+        </p>
+      )}
+      <div class="actions">
+        {button("approve", "primary", `Approve${these}`)}
+        {unseen === 0 &&
+          button("approve-tool", "", `Allow ${tools === 1 ? "this tool" : "these tools"} for the whole run`)}
+        <span class="denial">
+          {button("deny", "danger", `Deny${these}`)}
+          <input
+            aria-label="Reason for denying"
+            placeholder="Reason, for the script (optional)"
+            maxLength={1000}
+            value={reason}
+            onInput={(event) => setReason(event.currentTarget.value)}
+          />
+        </span>
+      </div>
+      <div class="actions">
+        {canContinue && (
+          <label>
+            <input
+              type="checkbox"
+              checked={goesOn}
+              onChange={(event) => setGoesOn(event.currentTarget.checked)}
+            />
+            Then continue the run here
+          </label>
+        )}
+        {children}
+      </div>
+    </>
+  );
+}
+
+interface DecisionProps {
+  readonly run: string;
+  /** What to show above it, where the page is not the run's own. */
+  readonly header?: (run: RunRow) => VNode;
+}
+
+/** The calls that a run waits on, and every way to move it on. It follows the run to its end. */
+export function Decision({ run: id, header }: DecisionProps): VNode {
+  const [limit, setLimit] = useState(CALLS_AT_A_TIME);
+  const { data: pending, error } = useResource<Pending>(`${runPath(id)}/pending?limit=${limit}`, {
+    everyMs: ({ run }) => paceOf(run),
+    isSticky: true,
+  });
+  const action = useAction();
+  const [isCancelling, setCancelling] = useState(false);
+  const status = useRef<HTMLParagraphElement>(null);
+  if (pending === undefined) return <Loading error={error} />;
+
+  const { run, config, isContinuing, problem } = pending;
+  const send: Send = (request, body) => {
+    // The button is about to go, and would take the keyboard's place with it.
+    status.current?.focus({ preventScroll: true });
+    setCancelling(false);
+    action.start(() => act(`${runPath(id)}/${request}`, body));
+  };
+  const isStopped = (run.status === "paused" || run.status === "interrupted") && !isContinuing;
+  const cancel = (isStopped || (isContinuing && isOpen(run))) && (
+    <Button
+      class={isCancelling ? "quiet bad last" : "quiet last"}
+      isOff={action.isBusy}
+      onPress={() => (isCancelling ? send("cancel") : setCancelling(true))}
+    >
+      {isCancelling ? "Press again to end it for good" : "Cancel the run"}
+    </Button>
+  );
+  return (
+    <section class={`card decision${run.waiting > 0 ? " asks" : ""}`} aria-label={`Decision on run ${id}`}>
+      {header?.(run)}
+      <div class="body">
+        <p class="standing" role="status" tabIndex={-1} ref={status}>
+          {standing(pending)}
+        </p>
+        {run.waiting > 0 ? (
+          <Question pending={pending} isBusy={action.isBusy} send={send} onMore={() => setLimit(limit * 2)}>
+            {cancel}
+          </Question>
+        ) : (
+          cancel && (
+            <div class="actions">
+              {isStopped && config !== "none" && (
+                <Button
+                  class={config === "same" ? "primary" : ""}
+                  isOff={action.isBusy}
+                  onPress={() => send("continue")}
+                >
+                  Continue here
+                </Button>
+              )}
+              {cancel}
+            </div>
+          )
+        )}
+        {isStopped && <Elsewhere pending={pending} />}
+        {problem && (
+          <p class="notice bad" role="alert">
+            <Message text={problem} />
+          </p>
+        )}
+        <Problem error={action.error} isOwn />
+        <Problem error={error} />
+      </div>
+    </section>
+  );
+}

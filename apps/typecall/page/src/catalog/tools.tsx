@@ -1,0 +1,153 @@
+import type { VNode } from "preact";
+import type { ServerRow, ToolPage, ToolRow, ToolView } from "../../../src/inspector/views.js";
+import { withQuery } from "../api.js";
+import { counted } from "../format.js";
+import { useResource, useSettled } from "../hooks.js";
+import { Code, TypeScript } from "../parts/code.js";
+import { Button, Copy, Fold, Pager } from "../parts/controls.js";
+import { Empty, Loading } from "../parts/states.js";
+import { Message, Visible } from "../parts/text.js";
+import { openInPlayground } from "../playground/draft.js";
+import { addressWith, Link, navigate } from "../router.js";
+
+const TYPING_MS = 150;
+
+function ToolDetails({ server, name }: ToolRow): VNode {
+  const { data: tool, error } = useResource<ToolView>(withQuery("/tool", { server, name }));
+  if (tool === undefined) return <Loading error={error} />;
+  return (
+    <>
+      <div class="value">
+        <header>
+          <h3>Signature, as a search gives it</h3>
+          <span>
+            <Copy text={tool.signature} what="the signature" />
+            <Button class="quiet" onPress={() => openInPlayground({ source: tool.example })}>
+              Try in the playground
+            </Button>
+          </span>
+        </header>
+        <TypeScript text={tool.signature} />
+      </div>
+      {tool.observed && (
+        <div class="value">
+          <header>
+            <h3>Shape observed in its results</h3>
+          </header>
+          <TypeScript text={tool.observed} isType />
+        </div>
+      )}
+      {!tool.observed && !tool.outputSchema && (
+        <p class="muted">It declares no result. Typecall learns the shape once a script has called it.</p>
+      )}
+      {tool.warnings.map((warning) => (
+        <p key={warning} class="notice warn">
+          <Message text={warning} />
+        </p>
+      ))}
+      {tool.description && (
+        <Fold summary="Whole description">
+          <Code text={tool.description} />
+        </Fold>
+      )}
+      {Object.entries({ "Input schema": tool.inputSchema, "Output schema": tool.outputSchema }).map(
+        ([title, schema]) =>
+          schema && (
+            <Fold key={title} summary={title}>
+              <Code text={schema} isJson />
+            </Fold>
+          ),
+      )}
+    </>
+  );
+}
+
+function Tool({ tool }: { tool: ToolRow }): VNode {
+  const summary = (
+    <>
+      <span class="what">
+        <span class="tool">
+          <Visible text={`${tool.server}.${tool.name}`} />
+        </span>
+        <span class="chip">{tool.access}</span>
+        {tool.asks && <span class="chip warn">asks first</span>}
+        {tool.isObserved && <span class="chip">shape observed</span>}
+      </span>
+      <span class="took">{counted(tool.tokens, "token")}</span>
+      <span class="about">
+        <Visible text={tool.gist || "No description."} />
+      </span>
+    </>
+  );
+  return (
+    <li>
+      <Fold class="entry" summary={summary}>
+        <ToolDetails {...tool} />
+      </Fold>
+    </li>
+  );
+}
+
+interface ToolsProps {
+  readonly query: URLSearchParams;
+  readonly servers: readonly ServerRow[];
+  /** It changes when the tools do. */
+  readonly version: string;
+}
+
+export function Tools({ query, servers, version }: ToolsProps): VNode {
+  const [words, server] = [query.get("query") ?? "", query.get("server") ?? ""];
+  const offset = Number(query.get("offset")) || 0;
+  const path = useSettled(withQuery("/tools", { query: words, server, offset }), TYPING_MS);
+  const { data, error } = useResource<ToolPage>(path, { isSticky: true, version });
+  const change = (changes: Record<string, string>): void =>
+    navigate(addressWith({ ...changes, offset: undefined }), { replace: true });
+  return (
+    <>
+      <search class="filters">
+        <input
+          type="search"
+          aria-label="Search the tools"
+          placeholder="Search as the model does: a task, or a name"
+          maxLength={1000}
+          value={words}
+          onInput={(event) => change({ query: event.currentTarget.value })}
+        />
+        <select
+          aria-label="Server"
+          value={server}
+          onChange={(event) => change({ server: event.currentTarget.value })}
+        >
+          <option value="">All servers</option>
+          {servers.map(({ name }) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </search>
+      {data === undefined && <Loading error={error} />}
+      {data?.total === 0 && (
+        <Empty title="No tool matches">
+          Try other words, or see whether its <Link to="/catalog">server</Link> works. Tools that the policy
+          denies are left out.
+        </Empty>
+      )}
+      {data && data.tools.length > 0 && (
+        <ul class="card rows" aria-label="Tools">
+          {data.tools.map((tool) => (
+            <Tool key={JSON.stringify([tool.server, tool.name])} tool={tool} />
+          ))}
+        </ul>
+      )}
+      {data && (
+        <Pager
+          what="tools"
+          {...data}
+          offset={offset}
+          onMove={(to) => navigate(addressWith({ offset: to }))}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,10 @@
+import { render } from "preact";
+import { App } from "./app.js";
+import { adoptToken } from "./token.js";
+
+adoptToken();
+// A new URL pasted over this one differs only in its fragment, so the browser does not load the page again.
+addEventListener("hashchange", () => {
+  if (adoptToken()) location.reload();
+});
+render(<App />, document.body);

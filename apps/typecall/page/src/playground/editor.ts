@@ -1,0 +1,167 @@
+import {
+  acceptCompletion,
+  autocompletion,
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  closeBrackets,
+  closeBracketsKeymap,
+} from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { typescriptLanguage } from "@codemirror/lang-javascript";
+import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { type Diagnostic as Lint, linter } from "@codemirror/lint";
+import type { Text } from "@codemirror/state";
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
+import type { Suggestion, Suggestions } from "@typecall/compiler/editor";
+import type { CheckResult, Diagnostic } from "@typecall/core";
+import { asApiError, ask } from "../api.js";
+import { codePointName, HIDDEN_CHARACTER } from "../parts/hidden-characters.js";
+import { HIGHLIGHTER } from "../parts/highlight.js";
+import { markedLength } from "../runs/script.js";
+
+const CHECK_DELAY_MS = 300;
+const SIGNATURE_DELAY_MS = 150;
+const WORD = /[\p{ID_Continue}$]*/uy;
+
+/** What the editor tells the page around it. */
+export interface EditorListener {
+  onChange(source: string): void;
+  onCheck(result: CheckResult): void;
+  onSignature(signature: string | null): void;
+  onRun(): void;
+}
+
+/** An editor on the page. */
+export interface MountedEditor {
+  /** As one step that can be undone. */
+  replace(source: string): void;
+  goTo(place: Pick<Diagnostic, "line" | "column">): void;
+  destroy(): void;
+}
+
+function offsetOf(doc: Text, { line, column }: Pick<Diagnostic, "line" | "column">): number {
+  const { from, to } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+  return Math.min(from + column - 1, to);
+}
+
+function lintOf(doc: Text, diagnostic: Diagnostic): Lint {
+  const from = offsetOf(doc, diagnostic);
+  const line = doc.lineAt(from);
+  const { severity, message } = diagnostic;
+  return { from, to: from + markedLength(line.text, from - line.from), severity, message };
+}
+
+function optionOf(
+  { label, text, from, kind, type, doc, isOptional }: Suggestion,
+  wordStart: number,
+): Completion {
+  return {
+    label: label.replace(HIDDEN_CHARACTER, codePointName) + (isOptional ? "?" : ""),
+    type: kind,
+    ...(type && { detail: type }),
+    ...(doc && { info: doc }),
+    apply(view, _completion, start, end) {
+      // The rest of a word that the cursor stands in goes too.
+      WORD.lastIndex = 0;
+      const rest = WORD.exec(view.state.sliceDoc(end, view.state.doc.lineAt(end).to))?.[0].length ?? 0;
+      const at = start - (wordStart - from);
+      const selection = { anchor: at + text.length };
+      view.dispatch({
+        changes: { from: at, to: end + rest, insert: text },
+        selection,
+        userEvent: "input.complete",
+      });
+    },
+  };
+}
+
+async function suggest(context: CompletionContext): Promise<CompletionResult | null> {
+  if (!context.explicit && !context.matchBefore(/[\p{ID_Continue}$."']$/u)) return null;
+  const body = { source: context.state.doc.toString(), offset: context.pos };
+  const controller = new AbortController();
+  context.addEventListener("abort", () => controller.abort(), { onDocChange: true });
+  // The line under the editor shows the check's failure, which has the same cause.
+  const found = await ask<Suggestions>("/suggestions", body, controller.signal).catch(() => undefined);
+  if (found === undefined) return null;
+  return { from: found.from, options: found.items.map((item) => optionOf(item, found.from)), filter: false };
+}
+
+/** Puts an editor in `parent`. Tab only accepts a suggestion, so the keyboard is never trapped. */
+export function mountEditor(parent: HTMLElement, source: string, listener: EditorListener): MountedEditor {
+  let timer: number | undefined;
+
+  async function check({ state: { doc } }: EditorView): Promise<Lint[]> {
+    const result = await ask<CheckResult>("/check", { source: doc.toString() }).catch(
+      (error: unknown): CheckResult => ({ status: "failed", diagnostics: [], error: asApiError(error) }),
+    );
+    if (view.state.doc === doc) listener.onCheck(result);
+    return result.diagnostics.map((diagnostic) => lintOf(doc, diagnostic));
+  }
+
+  async function showSignature(): Promise<void> {
+    const { doc, selection } = view.state;
+    const body = { source: doc.toString(), offset: selection.main.head };
+    const { signature } = await ask<{ signature: string | null }>("/signature", body).catch(() => ({
+      signature: null,
+    }));
+    if (view.state.doc === doc && view.state.selection.eq(selection)) listener.onSignature(signature);
+  }
+
+  function run(): boolean {
+    listener.onRun();
+    return true;
+  }
+
+  const view: EditorView = new EditorView({
+    parent,
+    doc: source,
+    extensions: [
+      EditorView.cspNonce.of(document.querySelector<HTMLElement>("link[nonce]")?.nonce ?? ""),
+      // In a rich-text field the browser adds style attributes of its own, which the page's policy refuses.
+      EditorView.contentAttributes.of({ "aria-label": "Script", contenteditable: "plaintext-only" }),
+      EditorView.lineWrapping,
+      lineNumbers(),
+      highlightActiveLine(),
+      highlightSpecialChars({ addSpecialChars: /[\p{Cf}\p{Bidi_Control}]/u }),
+      history(),
+      typescriptLanguage,
+      syntaxHighlighting(HIGHLIGHTER),
+      indentOnInput(),
+      bracketMatching(),
+      closeBrackets(),
+      autocompletion({ override: [suggest], icons: false }),
+      linter(check, { delay: CHECK_DELAY_MS }),
+      keymap.of([
+        { key: "Mod-Enter", run },
+        { key: "Tab", run: acceptCompletion },
+        ...closeBracketsKeymap,
+        ...defaultKeymap,
+        ...historyKeymap,
+      ]),
+      EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
+        if (docChanged) listener.onChange(state.doc.toString());
+        if (!docChanged && !selectionSet) return;
+        clearTimeout(timer);
+        timer = setTimeout(() => void showSignature(), SIGNATURE_DELAY_MS);
+      }),
+    ],
+  });
+  return {
+    replace: (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
+    goTo(place) {
+      view.dispatch({ selection: { anchor: offsetOf(view.state.doc, place) }, scrollIntoView: true });
+      view.focus();
+    },
+    destroy() {
+      clearTimeout(timer);
+      view.destroy();
+    },
+  };
+}

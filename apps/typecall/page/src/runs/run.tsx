@@ -1,0 +1,133 @@
+import type { VNode } from "preact";
+import { useRef } from "preact/hooks";
+import type { RunRow, RunView } from "../../../src/inspector/views.js";
+import { Decision } from "../approvals/decision.js";
+import { moment, number, principalName } from "../format.js";
+import { type Resource, useResource } from "../hooks.js";
+import { Button, Card, Copy } from "../parts/controls.js";
+import { Figure } from "../parts/figure.js";
+import { Empty, Loading, Problem, Status } from "../parts/states.js";
+import { Visible } from "../parts/text.js";
+import { openInPlayground } from "../playground/draft.js";
+import { Link, runPath } from "../router.js";
+import { Failure, Output } from "./output.js";
+import { Script } from "./script.js";
+import { isOpen, paceOf } from "./status.js";
+import { Timeline } from "./timeline.js";
+
+/** A run, followed until it ends. */
+export function useRun(id: string): Resource<RunView> {
+  return useResource<RunView>(runPath(id), { everyMs: paceOf });
+}
+
+/** Whether running the script again would repeat something that `reuse` can spare. */
+export function isReusable({ status, outcomes, reuse }: RunView): boolean {
+  const hasActed = Boolean(outcomes.done || outcomes.reused || outcomes.unknown || reuse);
+  return hasActed && (status === "failed" || status === "rejected");
+}
+
+function Figures({ run: { calls, outcomes, tokens } }: { run: RunView }): VNode {
+  const [first, ...others] = Object.entries(outcomes);
+  const tally = Object.entries(outcomes).map(([outcome, count]) => `${number(count)} ${outcome}`);
+  return (
+    <dl class="figures">
+      <Figure label="Calls" note={others.length > 0 ? tally.join(", ") : `all ${first?.[0]}`}>
+        {number(calls)}
+      </Figure>
+      <Figure
+        label="Tokens kept out of the context"
+        note={`of about ${number(tokens.results)} in its calls' results`}
+      >
+        {number(tokens.keptOut)}
+      </Figure>
+      <Figure label="Tokens in the reply" note="what the model reads">
+        {number(tokens.reply)}
+      </Figure>
+    </dl>
+  );
+}
+
+/** The decision on a run. Once shown it stays, so that the keyboard's place and the outcome are not lost. */
+function OpenDecision({ run }: { run: RunView }): VNode | null {
+  const wasOpen = useRef(false);
+  wasOpen.current ||= isOpen(run);
+  return wasOpen.current ? <Decision run={run.id} /> : null;
+}
+
+/** When a run began, and for whom. */
+export function Origin({ run }: { run: RunRow }): VNode {
+  const principal = principalName(run.principal);
+  return (
+    <>
+      <time dateTime={new Date(run.createdAt).toISOString()}>{moment(run.createdAt)}</time>
+      {principal !== "local" && (
+        <span>
+          Principal <Visible text={principal} />
+        </span>
+      )}
+    </>
+  );
+}
+
+export function RunPage({ id }: { id: string }): VNode {
+  const { data: run, error } = useRun(id);
+  if (error?.code === "run_not_found") {
+    return (
+      <Empty title="There is no such run">
+        Old runs are removed after a while, and another config may use another store. See{" "}
+        <Link to="/runs">all runs</Link>.
+      </Empty>
+    );
+  }
+  if (run === undefined) return <Loading error={error} />;
+  const reuse = isReusable(run) ? run.id : undefined;
+  const tools = (
+    <span>
+      <Copy text={run.source} what="the script" />
+      <Button class="quiet" onPress={() => openInPlayground({ source: run.source, reuse })}>
+        Edit in the playground
+      </Button>
+    </span>
+  );
+  return (
+    <>
+      <div class="heading">
+        <h1>
+          Run <span class="mono">{run.id}</span>
+        </h1>
+        <span role="status">
+          <Status of={run.status} />
+        </span>
+        <p class="facts">
+          <Origin run={run} />
+          {Object.entries({ For: run.actor, Session: run.session }).map(
+            ([label, text]) =>
+              text && (
+                <span key={label}>
+                  {label} <Visible text={text} />
+                </span>
+              ),
+          )}
+          {run.reuse && (
+            <span>
+              Reuses{" "}
+              <Link to={runPath(run.reuse)}>
+                <Visible text={run.reuse} />
+              </Link>
+            </span>
+          )}
+          {!run.isChecked && <strong class="warn">Not checked</strong>}
+        </p>
+      </div>
+      <Problem error={error} />
+      <OpenDecision run={run} />
+      <Failure run={run} />
+      {run.calls > 0 && <Figures run={run} />}
+      <Card title="Script" aside={tools}>
+        <Script run={run} />
+      </Card>
+      {run.calls > 0 && <Timeline run={run} />}
+      <Output run={run} />
+    </>
+  );
+}

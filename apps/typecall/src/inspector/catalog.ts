@@ -1,0 +1,162 @@
+import { estimateTokens, renderCatalog, searchTools } from "@typecall/catalog";
+import {
+  accessor,
+  nameTable,
+  renderTool,
+  ruling,
+  type Tool,
+  TypecallError,
+  toolSignature,
+  toolTable,
+} from "@typecall/core";
+import type { Assembly } from "../assembly.js";
+import { gist } from "../cli/text.js";
+import { directTokens } from "../direct-tokens.js";
+import { Briefing } from "../gateway/briefing.js";
+import { Calls } from "../gateway/calls.js";
+import { DEFINITIONS, instructionsFor } from "../gateway/definitions.js";
+import { exampleCall } from "./example.js";
+import type { PromptPart, ServerPage, ServerRow, ToolPage, ToolView } from "./views.js";
+
+const TOOLS_PER_PAGE = 25;
+const GIST_CHARS = 200;
+/** The page asks again, so a server that is still starting is not waited for. */
+const LIST_WAIT_MS = 300;
+const CHECK_WAIT_MS = 30_000;
+
+const costs = new WeakMap<Tool, number>();
+
+function costOf(tools: readonly Tool[]): number {
+  return tools.reduce((sum, tool) => {
+    const cost = costs.get(tool) ?? directTokens([tool]);
+    costs.set(tool, cost);
+    return sum + cost;
+  }, 0);
+}
+
+async function toolsOf({ typecall }: Assembly): Promise<readonly Tool[]> {
+  return (await typecall.runtime.tools({ waitMs: LIST_WAIT_MS })).tools;
+}
+
+/** Every server's health and cost. It starts only the servers whose tool lists are not cached. */
+export async function describeServers(assembly: Assembly): Promise<ServerPage> {
+  const { typecall, pool } = assembly;
+  const { tools, missing } = await typecall.runtime.tools({ waitMs: LIST_WAIT_MS });
+  const known = pool.known();
+  const toolsAt = (name: string): Tool[] => tools.filter(({ server }) => server === name);
+  const pooled = pool.status().map(({ toolCount: _, ...status }): ServerRow => {
+    const [own, all] = [toolsAt(status.name), known.get(status.name)];
+    const counts = {
+      ...(all && { tools: own.length }),
+      denied: Math.max(0, (all?.length ?? 0) - own.length),
+    };
+    return { ...status, ...counts, tokens: costOf(own), isBuiltIn: false };
+  });
+  const others = new Set([...tools, ...missing].map(({ server }) => server));
+  for (const { name } of pooled) others.delete(name);
+  const builtIn = [...others].map((name): ServerRow => {
+    const [own, lack] = [toolsAt(name), missing.find(({ server }) => server === name)];
+    const health =
+      lack?.state === "unavailable" ? { state: "failed" as const, problem: lack.message } : undefined;
+    const counts = { tools: own.length, denied: 0, tokens: costOf(own) };
+    return {
+      name,
+      state: lack ? "starting" : "ready",
+      ...health,
+      ...counts,
+      stderr: "",
+      warnings: [],
+      isBuiltIn: true,
+    };
+  });
+  const catalog = renderCatalog(tools, { tokens: typecall.catalogTokens }).text;
+  return {
+    servers: [...pooled, ...builtIn],
+    directTokens: costOf(tools),
+    typecallTokens:
+      directTokens(DEFINITIONS) + estimateTokens(`${instructionsFor(typecall.executor)}\n\n${catalog}`),
+    warnings: typecall.warnings,
+  };
+}
+
+/** Starts a server and lists its tools again. Throws `not_found`. */
+export async function checkServer({ pool }: Assembly, server: string): Promise<{ server: string }> {
+  if (!pool.status().some(({ name }) => name === server))
+    throw new TypecallError("not_found", "The config has no such server. Reload the page.");
+  // The server's status holds what went wrong.
+  await pool.list(server, { refresh: true, signal: AbortSignal.timeout(CHECK_WAIT_MS) }).catch(() => {});
+  return { server };
+}
+
+/** A page of tools, ranked as a model's search ranks them. */
+export async function browseTools(
+  assembly: Assembly,
+  query: string,
+  only: string | undefined,
+  offset: number,
+): Promise<ToolPage> {
+  const all = await toolsOf(assembly);
+  const tools = only === undefined ? all : all.filter(({ server }) => server === only);
+  const { hits, total } = await searchTools(tools, query, { limit: TOOLS_PER_PAGE, offset });
+  const found = hits.flatMap(
+    (hit) => tools.find(({ server, name }) => name === hit.name && server === hit.server) ?? [],
+  );
+  return {
+    tools: found.map((tool) => ({
+      server: tool.server,
+      name: tool.name,
+      gist: gist(tool.description ?? tool.title ?? "", GIST_CHARS),
+      access: tool.annotations?.readOnlyHint === true ? "read" : "write",
+      asks: ruling(tool, assembly.authority) === "ask",
+      isObserved: tool.observedSchema !== undefined,
+      tokens: costOf([tool]),
+    })),
+    total,
+    pageSize: TOOLS_PER_PAGE,
+  };
+}
+
+/** Throws `not_found`. */
+export async function describeTool(assembly: Assembly, server: string, name: string): Promise<ToolView> {
+  const all = await toolsOf(assembly);
+  const siblings = all.filter((each) => each.server === server);
+  const tool = siblings.find((each) => each.name === name);
+  if (tool === undefined)
+    throw new TypecallError("not_found", "The server no longer lists this tool. Search again.");
+  const servers = nameTable(all.map((each) => each.server));
+  const path = `tools${accessor(server, servers)}${accessor(name, toolTable(siblings))}`;
+  const { warnings } = renderTool(tool);
+  // With no other schema, the named types are the observed shape's own.
+  const { observed, aliases } = renderTool({ ...tool, inputSchema: {}, outputSchema: true });
+  return {
+    description: tool.description ?? tool.title ?? "",
+    signature: toolSignature(tool, { path, docs: "full" }),
+    ...(observed && { observed: `${observed}\n${aliases}`.trimEnd() }),
+    inputSchema: JSON.stringify(tool.inputSchema, null, 2),
+    ...(tool.outputSchema !== undefined && { outputSchema: JSON.stringify(tool.outputSchema, null, 2) }),
+    warnings,
+    example: exampleCall(tool, path),
+  };
+}
+
+/** What a model is told of the tools, worded by the gateway's own code. */
+export async function describePrompt(assembly: Assembly): Promise<PromptPart[]> {
+  const calls = new Calls(assembly.typecall);
+  const catalog = await calls.reply(
+    await calls.perform("search", {}, { stay: new AbortController().signal }),
+  );
+  const instructions = await new Briefing(assembly).instructions();
+  const parts = [
+    { title: "Instructions", when: "Sent when a client connects.", text: instructions },
+    { title: "Catalog", when: "The reply to search without a query.", text: catalog.text },
+  ];
+  return [
+    ...parts.map((part) => ({ ...part, tokens: estimateTokens(part.text) })),
+    ...DEFINITIONS.map((tool) => ({
+      title: `The ${tool.name} tool`,
+      when: "Its description, then its input schema. Neither ever changes.",
+      text: `${tool.description}\n\n${JSON.stringify(tool.inputSchema)}`,
+      tokens: directTokens([tool]),
+    })),
+  ];
+}

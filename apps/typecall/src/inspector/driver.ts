@@ -1,0 +1,139 @@
+import {
+  createRunId,
+  type Decision,
+  messageOf,
+  type RunHeader,
+  type RunResult,
+  TypecallError,
+} from "@typecall/core";
+import type { Assembly } from "../assembly.js";
+import { LOCAL } from "../config/principals.js";
+import { originOf } from "../origin.js";
+import type { Typecall } from "../typecall.js";
+import { Recent } from "./recent.js";
+import type { RunReader } from "./run-reader.js";
+import { runRow } from "./run-views.js";
+import type { Pending } from "./views.js";
+
+const MAX_DRIVEN = 16;
+const MAX_KEPT_PROBLEMS = 100;
+/** How often a new run is looked for in the journal. */
+const POLL_MS = 10;
+
+/** Starts, decides, continues and cancels runs. A run outlives the request that set it going. */
+export class Driver {
+  readonly #assembly: Assembly;
+  readonly #reader: RunReader;
+  readonly #onError: (error: unknown) => void;
+  readonly #driven = new Set<string>();
+  readonly #problems = new Recent<string>(MAX_KEPT_PROBLEMS);
+
+  constructor(assembly: Assembly, reader: RunReader, onError: (error: unknown) => void) {
+    this.#assembly = assembly;
+    this.#reader = reader;
+    this.#onError = onError;
+  }
+
+  /** Gives the run's id once the journal has it. Throws `busy`, or why it could not be recorded. */
+  async start(source: string, reuse: string | undefined): Promise<{ run: string }> {
+    const { typecall, journal } = this.#assembly;
+    const id = createRunId();
+    const ending = this.#drive(id, () => typecall.run(source, { id, reuse }));
+    for (;;) {
+      const hasEnded = !this.#driven.has(id);
+      if ((await journal.read(id, { brief: true })) !== undefined) return { run: id };
+      if (hasEnded)
+        throw new TypecallError("not_started", this.#problems.get(id) ?? "The run did not start.");
+      await Promise.race([ending, new Promise((resolve) => setTimeout(resolve, POLL_MS))]);
+    }
+  }
+
+  /** The first `limit` calls that wait, and whether the run can be continued here. */
+  async pending(run: string, limit: number): Promise<Pending> {
+    const isContinuing = this.#driven.has(run);
+    const { header } = await this.#reader.find(run);
+    const result = await this.#reader.recordsOf(header.principal).result(run);
+    const { settings, workspace } = this.#assembly.as(LOCAL);
+    const isSame = header.origin === originOf(settings, workspace?.root);
+    const isStopped = result.status === "paused" || result.interrupted;
+    const problem = isStopped ? this.#problems.get(run) : undefined;
+    return {
+      run: runRow({ header, result }),
+      calls: (result.waiting ?? [])
+        .slice(0, limit)
+        .map(({ id, tool, args }) => ({ id, tool, args: JSON.stringify(args, null, 2) })),
+      config: this.#typecallFor(header) === undefined ? "none" : isSame ? "same" : "other",
+      origin: header.origin ?? null,
+      isContinuing,
+      ...(problem && { problem }),
+    };
+  }
+
+  /**
+   * Decides exactly the given calls, or none of them. With `goesOn`, it continues a stopped run in which
+   * nothing waits any more; a run that waits in place notices the decision by itself.
+   */
+  async decide(
+    run: string,
+    decision: Decision,
+    calls: readonly number[],
+    goesOn: boolean,
+  ): Promise<{ decided: number }> {
+    const { header } = await this.#reader.find(run);
+    const records = this.#reader.recordsOf(header.principal);
+    const decided = await records.decide(run, decision, calls);
+    const { status, waiting, interrupted } = await records.result(run);
+    if (goesOn && waiting === undefined && (status === "paused" || interrupted)) {
+      // The decision stands whatever happens next, so the request must not fail.
+      await this.continue(run).catch((error: unknown) => this.#problems.set(run, messageOf(error)));
+    }
+    return { decided: decided.length };
+  }
+
+  /** The runtime leaves the run as it is if its tools or policy differ. Throws `cannot_continue` or `busy`. */
+  async continue(run: string): Promise<{ run: string }> {
+    const typecall = this.#typecallFor((await this.#reader.find(run)).header);
+    if (typecall === undefined)
+      throw new TypecallError(
+        "cannot_continue",
+        "This config does not have the run's principal. Resume it where it began.",
+      );
+    // Only a run in the sandbox can be replayed, whatever the config's usual executor is.
+    if (!this.#driven.has(run))
+      void this.#drive(run, () => typecall.resume(run, { executor: "quickjs", waitMs: 0 }));
+    return { run };
+  }
+
+  /** Throws `run_active` if another process drives it. */
+  async cancel(run: string): Promise<{ status: RunResult["status"] }> {
+    const { header } = await this.#reader.find(run);
+    const runtime = this.#typecallFor(header)?.runtime ?? this.#reader.recordsOf(header.principal);
+    return { status: (await runtime.cancel(run)).status };
+  }
+
+  #typecallFor({ principal: { kind, id } }: RunHeader): Typecall | undefined {
+    return kind === "agent" && this.#assembly.principals.includes(id)
+      ? this.#assembly.as(id).typecall
+      : undefined;
+  }
+
+  /** Throws `busy` at once, and then never rejects. A failure that the journal does not show is kept. */
+  #drive(run: string, work: () => Promise<RunResult>): Promise<void> {
+    if (this.#driven.size >= MAX_DRIVEN)
+      throw new TypecallError(
+        "busy",
+        `The inspector drives ${MAX_DRIVEN} runs already. Wait for one, or cancel it.`,
+      );
+    this.#driven.add(run);
+    this.#problems.delete(run);
+    return work()
+      .then(
+        ({ error }) => void (error && this.#problems.set(run, error.message)),
+        (error: unknown) => {
+          if (!TypecallError.is(error)) this.#onError(error);
+          this.#problems.set(run, messageOf(error));
+        },
+      )
+      .finally(() => this.#driven.delete(run));
+  }
+}

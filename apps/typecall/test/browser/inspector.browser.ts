@@ -1,0 +1,262 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { createInterface } from "node:readline";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { BIN, PATIENTLY } from "../cli/scratch.js";
+import { createStage, fillWithRuns, THOUSAND_CALLS, tagging } from "../inspector/stage.js";
+import { launchBrowser, openPage } from "./chromium.js";
+
+// The inspector is the real command. This process makes the runs, as a gateway would, over the same store.
+const stage = createStage();
+const shop = stage.project("shop");
+let browser;
+let ui;
+let url;
+let typecall;
+let journal;
+
+beforeAll(async () => {
+  ui = spawn(process.execPath, [BIN, "ui"], {
+    cwd: shop.cwd,
+    env: stage.env,
+    stdio: ["ignore", "pipe", "ignore"],
+  });
+  [[url], browser, { typecall, journal }] = await Promise.all([
+    once(createInterface({ input: ui.stdout }), "line"),
+    launchBrowser(),
+    shop.open(),
+  ]);
+});
+afterAll(async () => {
+  if (ui.kill()) await once(ui, "exit");
+  await Promise.all([browser?.close(), stage.close()]);
+});
+
+const visit = (path, options?) => openPage(browser, url.replace("/#", `${path}#`), options);
+const eventually = (read) => expect.poll(read, PATIENTLY);
+const shows = (scope, text) => scope.getByText(text).first().waitFor();
+const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+const region = (scope, name) => scope.getByRole("region", { name, exact: true });
+
+async function tabTo(page, target) {
+  await target.waitFor();
+  for (let presses = 0; presses < 40; presses++) {
+    if (await target.evaluate((element) => element === document.activeElement)) return;
+    await page.keyboard.press("Tab");
+  }
+  throw new Error("The keyboard does not reach it.");
+}
+
+test("a run appears live, its paused call is approved, and it finishes", async () => {
+  const { page } = await visit("/");
+  await shows(page, "No runs yet");
+  const pausing = typecall.run(`
+    await Promise.all([tools.shop.hold(), tools.shop.hold()]);
+    console.log("held");
+    return ${tagging(7, "safe\u202etxt")};`);
+
+  await page.getByRole("link", { name: /running.*tools\.shop\.hold/ }).click();
+  await eventually(() => region(page, "Calls").getByText("running", { exact: true }).count()).toBe(2);
+  await shows(page, "Up to 2 calls at once");
+  shop.release();
+  const { run, status } = await pausing;
+  expect(status).toBe("paused");
+
+  const decision = region(page, `Decision on run ${run}`);
+  await shows(decision, '"safeU+202Etxt"');
+  await eventually(() => page.title()).toMatch(/^\(1\) Run /);
+  expect(shop.writes()).toEqual([]);
+  await button(decision, "Approve").click();
+  await shows(decision, "The run finished.");
+  await shows(region(page, "Result"), '"tagged": true');
+  await shows(region(page, "Result"), "held");
+  expect(shop.writes()).toEqual([{ id: 7, tag: "safe\u202etxt" }]);
+  expect(await typecall.resume(run)).toMatchObject({ status: "ok", value: { tagged: true } });
+});
+
+test("the playground completes, gives a diagnostic and runs", async () => {
+  const { page, requests } = await visit("/runs");
+  const hasEditor = () => requests.some(({ pathname }) => pathname.startsWith("/assets/editor"));
+  await page.getByRole("list", { name: "Runs" }).waitFor();
+  expect(hasEditor()).toBe(false);
+  await page.getByRole("link", { name: "Playground" }).click();
+  const editor = page.getByRole("textbox", { name: "Script" });
+  const replace = async (text) => {
+    await editor.press("ControlOrMeta+a");
+    await page.keyboard.insertText(text);
+  };
+
+  await replace('await tools.shop.list_orders({ status: "lost" })');
+  expect(hasEditor()).toBe(true);
+  await page.getByRole("button", { name: /^Line 1 .*status.*"late"/ }).waitFor();
+  expect(await page.locator(".cm-lintRange-error").count()).toBeGreaterThan(0);
+  expect(await page.locator(".cm-editor").evaluate((box) => getComputedStyle(box).display)).toBe("flex");
+
+  await replace("return tools.shop.");
+  await page.keyboard.type("list_o");
+  await eventually(() => page.getByRole("option").allTextContents()).toEqual(["list_orders"]);
+  await page.getByRole("option").click();
+  await page.keyboard.type('({ status: "sh');
+  await page.getByRole("option", { name: "shipped" }).click();
+  await shows(page.locator(".signature"), "tools.shop.list_orders");
+  expect(await editor.textContent()).toBe('return tools.shop.list_orders({ status: "shipped"})');
+  await shows(page, "The check finds nothing wrong.");
+  await page.keyboard.press("ControlOrMeta+Enter");
+  await shows(region(page, "Result"), '"shipped"');
+
+  await page.reload();
+  await shows(editor, "shipped");
+});
+
+test("a rejected script shows its diagnostic in place, and a failed one is corrected without repeating a write", async () => {
+  const rejected = await typecall.run("const id = 1;\nawait tools.shop.get_ordre({ id });\nreturn id;");
+  const { page } = await visit(`/runs/${rejected.run}`);
+  await shows(page.locator('[data-line="2"] + .finding'), "get_order");
+  await eventually(() => page.locator(".mark-error.t-function").textContent()).toBe("get_ordre");
+
+  const approve = () => ({ kind: "approve" });
+  const failed = await typecall.run(`${tagging(8)};\nthrow new Error("Oops")`, { approve });
+  await page.goto(new URL(`/runs/${failed.run}`, url).href);
+  await button(page, "Edit in the playground").click();
+  await page.getByRole("textbox", { name: "Script" }).press("ControlOrMeta+End");
+  await page.keyboard.press("Shift+Home");
+  await page.keyboard.press("Delete");
+  await button(page, "Run").click();
+  await shows(region(page, "Calls"), "reused");
+  expect(shop.writes().filter(({ id }) => id === 8)).toHaveLength(1);
+});
+
+test("markup from a tool stays text, and only a raster image is drawn", async () => {
+  const { run } = await typecall.run(`
+    await tools.shop.pictures();
+    display({ type: "image", mimeType: "image/svg+xml", data: btoa("<svg></svg>") });
+    const text = await tools.shop["<b>bold</b>"]();
+    console.log(text);
+    return text;`);
+  const { page } = await visit(`/runs/${run}`);
+  const expectOnlyText = async () => {
+    expect(await page.locator('body :is(b, script, img[src="x"])').count()).toBe(0);
+    expect(await page.evaluate("window.wasRun")).toBeUndefined();
+  };
+  await region(page, "Calls").getByText("shop.<b>bold</b>").click();
+  await shows(region(page, "Calls"), "<script>window.wasRun=1</script>");
+  await shows(region(page, "Result"), "<img src=x onerror");
+  await eventually(() => page.getByAltText("Image 1").evaluate((image) => image.naturalWidth)).toBe(1);
+  expect(await page.locator("main img").count()).toBe(1);
+  await expectOnlyText();
+
+  await page.getByRole("link", { name: "Catalog" }).click();
+  await page.getByRole("link", { name: "6 tools" }).click();
+  await page.getByText("shop.<b>bold</b>").click();
+  await shows(page.locator(".about"), "<img src=x onerror");
+  await shows(page.locator("pre"), "<script>");
+  await expectOnlyText();
+  await page.getByRole("link", { name: "What the model is given" }).click();
+  await shows(region(page, "Catalog"), "<img src=x onerror");
+  await expectOnlyText();
+});
+
+test("the keyboard alone denies a call, at phone width and in the dark", async () => {
+  const { run } = await typecall.run(tagging(9, "wide".repeat(100)));
+  const { page } = await visit("/", { viewport: { width: 340, height: 640 }, colorScheme: "dark" });
+  const fits = () => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
+  await tabTo(page, page.getByRole("link", { name: /^Approvals/ }));
+  await page.keyboard.press("Enter");
+  await tabTo(page, page.getByRole("textbox", { name: "Reason for denying" }));
+  await page.keyboard.type("Not today");
+  expect(await fits()).toBe(true);
+  await page.keyboard.press("Shift+Tab");
+  await eventually(() => button(page, "Deny").isEnabled()).toBe(true);
+  await page.keyboard.press("Space");
+  await shows(page, "The run failed.");
+  expect((await typecall.runtime.result(run)).error.message).toContain("Not today");
+
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.press("Enter");
+  await tabTo(page, region(page, "Calls").locator("summary"));
+  await page.keyboard.press("Enter");
+  await shows(page, "Not sent");
+  expect(await fits()).toBe(true);
+});
+
+test("another project's run is decided, and left for that project to continue", async () => {
+  const other = stage.project("other");
+  const { typecall: theirs } = await other.open();
+  const { run } = await theirs.run(tagging(10));
+  const { page } = await visit("/approvals");
+  await shows(page, "It began under another config");
+  await button(page, "Approve").click();
+  await shows(page, "Decided.");
+  expect((await theirs.resume(run)).status).toBe("ok");
+  await shows(page, "The run finished.");
+  expect([other.writes().length, shop.writes().some(({ id }) => id === 10)]).toEqual([1, false]);
+});
+
+test("the token leaves the address, and without it or from another origin nothing is shown", async () => {
+  const { origin, hash } = new URL(url);
+  const token = hash.slice("#token=".length);
+  const { page, requests } = await openPage(browser, origin);
+  await shows(page, "This page needs its token");
+  await page.goto(url);
+  await page.getByRole("list", { name: "Runs" }).waitFor();
+  expect(page.url()).toBe(`${origin}/`);
+  expect(requests.filter(({ pathname, search }) => (pathname + search).includes(token))).toEqual([]);
+
+  const stale = await openPage(browser, `${origin}/#token=stale`, { tolerated: /401/ });
+  await shows(stale.page, "This page needs its token");
+
+  const site = createServer((_, response) => response.end("Another site")).listen(0, "127.0.0.1");
+  onTestFinished(() => void site.close());
+  await once(site, "listening");
+  const foreign = await browser.newPage();
+  onTestFinished(() => foreign.close());
+  await foreign.goto(`http://127.0.0.1:${site.address().port}`);
+  const attempt = ([target, bearer]) =>
+    fetch(target, { headers: { authorization: `Bearer ${bearer}` } }).then(
+      () => "answered",
+      () => "refused",
+    );
+  expect(await foreign.evaluate(attempt, [`${origin}/api/runs`, token])).toBe("refused");
+});
+
+test("with 10,000 runs and a run of 1,000 calls, the page loads only what it shows", async () => {
+  await fillWithRuns(journal, 10_000);
+  const { run } = await typecall.run(THOUSAND_CALLS);
+  const { page } = await visit("/runs");
+  const loadedBytes = () =>
+    page.evaluate(() =>
+      performance
+        .getEntriesByType("resource")
+        .filter(({ name }) => name.includes("/api/"))
+        .reduce((sum, entry: any) => sum + entry.decodedBodySize, 0),
+    );
+  const rows = page.getByRole("list", { name: "Runs" }).getByRole("link");
+  await eventually(() => rows.count()).toBe(50);
+  await page.getByRole("link", { name: new RegExp(run) }).click();
+  await shows(page, "1 to 50 of 1,000");
+  expect(await page.locator(".call").count()).toBe(50);
+  expect(await loadedBytes()).toBeGreaterThan(0);
+  expect(await loadedBytes()).toBeLessThan(50_000);
+  await button(page, "Last").click();
+  await page.getByText('{"id":999}').click();
+  await shows(page, '"id": 999');
+
+  await page.goBack();
+  await page.getByRole("link", { name: "Older" }).click();
+  await shows(page, "old9950");
+  await page.getByRole("searchbox", { name: "Text" }).fill("number 17.");
+  await eventually(() => rows.count()).toBe(1);
+  await page.reload();
+  await shows(rows, "old17");
+  await page.getByRole("combobox", { name: "Status" }).selectOption("failed");
+  await shows(page, "No run matches");
+});
+
+test("the page says so when the inspector ends", async () => {
+  const { page } = await visit("/catalog", { tolerated: /net::ERR_/ });
+  await shows(page, "6 tools");
+  ui.kill("SIGINT");
+  await Promise.all([once(ui, "exit"), shows(page.getByRole("alert"), "The inspector does not answer")]);
+});

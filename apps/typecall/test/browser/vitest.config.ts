@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+// These files do not end in .test.ts, so the ordinary test command passes them by.
+export default defineConfig({
+  test: {
+    include: ["*.browser.ts"],
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    server: { deps: { external: [/\/(packages|apps)\/[^/]+\/dist\//] } },
+  },
+});
