@@ -9,6 +9,7 @@ import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
+/** @import { RunResult } from "../../packages/core/dist/index.js" */
 /** @typedef {{ command: string, args: string[], env?: Record<string, string> }} Command */
 /** @typedef {ReturnType<typeof createProject>} Project */
 
@@ -35,8 +36,7 @@ export async function connect(command) {
     async call(name, args) {
       const reply = await client.callTool({ name, arguments: args }, undefined, { timeout: 300_000 });
       const blocks = /** @type {{ text?: string }[]} */ (reply.content);
-      /** @type {import("../../packages/core/dist/index.js").RunResult | undefined} */
-      const result = /** @type {never} */ (reply._meta?.["typecall/result"]);
+      const result = /** @type {RunResult | undefined} */ (reply._meta?.["typecall/result"]);
       return { text: blocks.map(({ text }) => text).join("\n"), isError: reply.isError === true, result };
     },
   };
