@@ -223,6 +223,16 @@ An editor marks a top-level return, so end a script with its value instead.
       details: "Its finished calls stand, the waiting ones are never sent, and its session is free again.",
       load: async () => (await import("./commands/decide.js")).cancel,
     },
+    ui: {
+      summary: "Serve the inspector: runs, approvals, the catalog and a playground",
+      args: [],
+      flags: {
+        port: { value: "N", help: "The port on 127.0.0.1 (default: any free one)" },
+        principal: { ...principal, help: "Use this principal's tools in the catalog and the playground" },
+      },
+      details: "The first line printed is its URL, with a token that lasts until the command ends.",
+      load: async () => (await import("./commands/ui.js")).ui,
+    },
     "copy-store": {
       summary: "Copy an SQLite store into an empty PostgreSQL database",
       args: ["[FILE]"],

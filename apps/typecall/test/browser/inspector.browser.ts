@@ -20,13 +20,14 @@ beforeAll(async () => {
   ui = spawn(process.execPath, [BIN, "ui"], {
     cwd: shop.cwd,
     env: stage.env,
-    stdio: ["ignore", "pipe", "ignore"],
+    stdio: ["ignore", "pipe", "inherit"],
   });
   [[url], browser, { typecall, journal }] = await Promise.all([
-    once(createInterface({ input: ui.stdout }), "line"),
+    Promise.race([once(createInterface({ input: ui.stdout }), "line"), once(ui, "exit")]),
     launchBrowser(),
     shop.open(),
   ]);
+  if (typeof url !== "string") throw new Error("typecall ui ended without printing a URL.");
 });
 afterAll(async () => {
   if (ui.kill()) await once(ui, "exit");
