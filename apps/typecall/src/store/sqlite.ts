@@ -30,6 +30,23 @@ function command(run: () => void): SqliteStatement {
   };
 }
 
+/**
+ * libsql cannot reset a statement that has found the store busy, and until it is collected its connection commits
+ * nothing. So a write takes the lock before it starts.
+ */
+function whileLocked<T>(database: Database.Database, write: () => T): T {
+  if (database.inTransaction) return write();
+  database.exec("begin immediate");
+  try {
+    const result = write();
+    database.exec("commit");
+    return result;
+  } catch (error) {
+    if (database.inTransaction) database.exec("rollback");
+    throw error;
+  }
+}
+
 function forKysely(database: Database.Database): SqliteDatabase {
   const statements = new Map<string, SqliteStatement>([
     // A deferred transaction that later wants to write fails at once when busy, instead of waiting.
@@ -54,10 +71,12 @@ function forKysely(database: Database.Database): SqliteDatabase {
       const cached = statements.get(sql);
       if (cached !== undefined) return cached;
       const prepared = database.prepare(sql);
+      const isWrite = /^\s*(insert|update|delete)\b/i.test(sql);
+      const safely = <T>(run: () => T): T => (isWrite ? whileLocked(database, run) : run());
       const statement: SqliteStatement = {
         reader: prepared.columns().length > 0,
-        all: (parameters) => prepared.all(parameters.map(bindable)),
-        run: (parameters) => prepared.run(parameters.map(bindable)),
+        all: (parameters) => safely(() => prepared.all(parameters.map(bindable))),
+        run: (parameters) => safely(() => prepared.run(parameters.map(bindable))),
         iterate: (parameters) => prepared.all(parameters.map(bindable)).values(),
       };
       if (statements.size < MAX_CACHED_STATEMENTS) statements.set(sql, statement);

@@ -108,6 +108,24 @@ test("a run that could not be given up is free as soon as the store can be writt
   expect(await journal.read("r")).toMatchObject({ status: "running", owned: false });
 });
 
+test("a store that was locked for too long takes writes again once it is free", async () => {
+  const home = scratchFolder();
+  const [db, other] = [database(home), database(home)];
+  const journal = await createSqlJournal(db, { dialect: "sqlite" });
+  onTestFinished(() => journal.close());
+  const writer = await journal.create(header("r"));
+  await sql`pragma busy_timeout = 1`.execute(db);
+
+  await other
+    .transaction()
+    .execute(() => expect(journal.create(header("s"))).rejects.toMatchObject({ code: "store_busy" }));
+  await writer.commit(ended("r"));
+
+  expect((await sql`select id, status from typecall_runs`.execute(other)).rows).toEqual([
+    { id: "r", status: "ok" },
+  ]);
+});
+
 test("opening the store applies the retention", async () => {
   const home = scratchFolder();
   onTestFinished(() => void vi.useRealTimers());

@@ -189,6 +189,18 @@ describe("processes", () => {
     expect(await joined).toBe("slow");
   });
 
+  test("a call is confirmed once its server has started, and stays unsent if that fails", async () => {
+    const log = join(scratch(), "log");
+    const { call, value } = open(shop({ log }));
+    const confirm = () => Promise.reject(new Error(`lost after ${count(log, "initialize")} start`));
+    expect(await failure(call("echo", {}, { confirm }))).toMatchObject({
+      outcome: "failed",
+      message: expect.stringContaining("lost after 1 start"),
+    });
+    await value("echo");
+    expect(count(log, "tools/call echo")).toBe(1);
+  });
+
   test("an exit during a write is unknown and not resent, and the next call restarts", async () => {
     const log = join(scratch(), "log");
     const { call, value } = open(shop({ log }));
