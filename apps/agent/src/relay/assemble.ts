@@ -70,11 +70,12 @@ export async function assembleRelay(
       log,
     });
   const { db, ...sql } = database;
+  const store = await createSqlRelayStore(db, sql);
   const relay = createRelay({
     channel,
     driver: allowSilence(driver),
-    store: await createSqlRelayStore(db, sql),
-    ...(await queueOf(app, log)),
+    store,
+    ...(await queueOf(app, store, log)),
     jobsOnly,
     workspace,
     triggers: triggersOf(app),

@@ -1,8 +1,9 @@
+import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { TypecallError } from "@typecall/core";
-import type { Log, Placement, RelayOptions } from "@typecall/relay";
+import type { Log, Placement, RelayOptions, RelayStore } from "@typecall/relay";
 import { createSqlJobQueue } from "@typecall/relay/sql";
 import { createTemporalJobQueue, type TemporalQueueOptions } from "@typecall/relay/temporal";
 import type { App } from "typecall/app";
@@ -37,7 +38,23 @@ function keepsFiles({ workspace, config }: App): boolean {
   return workspace !== undefined || (config.relay?.driver ?? "builtin") !== "builtin";
 }
 
-async function onTemporal(app: App, temporal: TemporalConfig, log: Log): ReturnType<typeof queueOf> {
+/** A worker cannot run another store's jobs, so each store makes up a task queue of its own. */
+function taskQueueOf(store: RelayStore): Promise<string> {
+  return store.transaction(async (records) => {
+    const known = await records.get("temporal", "taskQueue");
+    if (typeof known === "string") return known;
+    const name = `typecall-${randomBytes(4).toString("hex")}`;
+    await records.put("temporal", "taskQueue", name);
+    return name;
+  });
+}
+
+async function onTemporal(
+  app: App,
+  temporal: TemporalConfig,
+  store: RelayStore,
+  log: Log,
+): ReturnType<typeof queueOf> {
   const workspaceOn = filledIn(app, "workspaceOn", temporal.workspaceOn);
   let placement: Placement = keepsFiles(app) ? "sticky" : "anywhere";
   if (workspaceOn !== undefined) placement = { machine: workspaceOn };
@@ -50,10 +67,10 @@ async function onTemporal(app: App, temporal: TemporalConfig, log: Log): ReturnT
   const queue = await createTemporalJobQueue({
     address: filledIn(app, "address", temporal.address) ?? "",
     namespace: filledIn(app, "namespace", temporal.namespace),
-    taskQueue: filledIn(app, "taskQueue", temporal.taskQueue),
+    taskQueue: filledIn(app, "taskQueue", temporal.taskQueue) ?? (await taskQueueOf(store)),
     apiKey: filledIn(app, "apiKey", temporal.apiKey),
     tls: await tlsOf(app, temporal),
-    machine: placement === "anywhere" ? undefined : machine,
+    machine,
     leaseMs: app.database.leaseMs,
     cacheFolder: join(app.home, "temporal"),
     log,
@@ -65,9 +82,13 @@ async function onTemporal(app: App, temporal: TemporalConfig, log: Log): ReturnT
 }
 
 /** The queue that the config selects, and where its jobs may run. Throws `config_invalid` or `missing_dependency`. */
-export async function queueOf(app: App, log: Log): Promise<Pick<RelayOptions, "queue" | "placement">> {
+export async function queueOf(
+  app: App,
+  store: RelayStore,
+  log: Log,
+): Promise<Pick<RelayOptions, "queue" | "placement">> {
   const temporal = app.config.relay?.temporal;
-  if (temporal !== undefined) return onTemporal(app, temporal, log);
+  if (temporal !== undefined) return onTemporal(app, temporal, store, log);
   const { db, ...sql } = app.database;
   const isPortable = sql.dialect === "postgres" && !keepsFiles(app);
   return {

@@ -97,7 +97,7 @@ const RELAY_KEYS: Record<keyof RelayConfig, Shape> = {
     ...record("A Temporal server to run jobs on, in place of the embedded queue.", {
       address: text("Its host and port.", "temporal.example.com:7233"),
       namespace: text("Defaults to default."),
-      taskQueue: text("Defaults to typecall. Each store needs its own."),
+      taskQueue: text("No two stores may share one. Defaults to a name that the store makes up and keeps."),
       apiKey: text("An API key, which turns TLS on.", "${TEMPORAL_API_KEY}"),
       tls: record("Turns TLS on. With no keys, it trusts the usual authorities.", {
         enabled: { type: "boolean", description: "With false there is no TLS, even with an API key." },

@@ -51,7 +51,7 @@ export async function explainHoldUps(context: Context, signal: AbortSignal): Pro
     for (const { key, value } of firsts.values()) {
       const machine = awayFor(value);
       if (machine !== undefined) {
-        const markdown = `This waits for the machine ${literal(machine)}, which has the workspace and is away. It goes on when a worker runs there. To give up, send /stop${typeof placement === "object" ? "" : ", and then /new to start afresh on another machine"}.`;
+        const markdown = `This waits for the machine ${literal(machine)}, which has its workspace or event source and is away. It goes on when a worker runs there. To give up, send /stop${typeof placement === "object" ? "" : ", and then /new to start afresh on another machine"}.`;
         notices.set(`away:${machine}:${key}`, { chat: value.chat, markdown });
       } else if (isQueueAway && value.claim === undefined) {
         const markdown =

@@ -18,7 +18,9 @@ export async function addJob(context: Context, tx: Writer, job: NewJob): Promise
   const waiting = (await tx.list("open")).filter(({ value }) => value.conversation === conversation);
   if (waiting.length >= context.limits.maxWaitingJobs) return false;
   const epoch = (await tx.get("epoch", conversation)) ?? 0;
-  const machine = await homeOf(context, tx, { conversation, epoch });
+  const isLocal = cause.kind === "trigger" && cause.submission.isLocal;
+  const home = await homeOf(context, tx, { conversation, epoch });
+  const machine = home ?? (isLocal ? context.options.queue.machine : undefined);
   const open = { conversation, chat, epoch, timeoutMs, starts: 0, actions: 0 };
   await tx.put("open", id, machine === undefined ? open : { ...open, machine });
   await tx.put("cause", id, cause);

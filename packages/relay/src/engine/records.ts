@@ -16,7 +16,7 @@ export type OpenJob = {
   /** The conversation's epoch when the job was made. */
   readonly epoch: number;
   readonly timeoutMs: number;
-  /** The machine that has its workspace, once that is known. */
+  /** The machine that it needs, once that is known. */
   readonly machine?: string;
   /** The attempt that may change the job. A newer attempt replaces it, which fences off the older. */
   readonly claim?: string;

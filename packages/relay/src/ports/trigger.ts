@@ -16,6 +16,8 @@ export type Submission = {
   readonly conversation?: string;
   /** Defaults to the relay's `jobTimeoutMs`. */
   readonly timeoutMs?: number;
+  /** It needs something on the machine that submits it, so a queue that routes runs it there. */
+  readonly isLocal?: boolean;
   /** Kept for {@link Trigger.beforeRun}. */
   readonly data?: Json;
 };

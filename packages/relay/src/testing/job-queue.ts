@@ -132,6 +132,7 @@ export function describeJobQueue(name: string, create: () => Promise<QueueBackEn
       }, 1);
       await queue.enqueue(job("asking", "first"));
       await queue.enqueue(job("behind", "first"));
+      await eventually(() => expect(seen).toEqual(["asking#1"]));
       await queue.enqueue(job("elsewhere", "second"));
       await eventually(() => expect(seen).toEqual(["asking#1", "elsewhere#1"]));
     });

@@ -68,6 +68,8 @@ export function jobOf(source: Source, batch: Batch): Submission {
   return {
     id: `${batch.id}.${batch.round}`,
     origin: "event",
+    // The source is asked once more before the run, through its socket.
+    isLocal: true,
     conversation: source.binding,
     work: workOf(source, batch.events),
     data: batch,
