@@ -76,7 +76,10 @@ test("processes that prune together, while others write, leave each run whole or
 test("the command line works on a URL whose password is a variable, and never shows it", async () => {
   const url = new URL(await postgres.database());
   const password = "p/a?s#s@w%o rd:é";
-  await queryOnce(url.href, `create role team login password '${password}'`);
+  await queryOnce(
+    url.href,
+    `create role team login password '${password}'; revoke create on schema public from public`,
+  );
   const name = `postgres://team@${url.host}${url.pathname}`;
   const { cli, env } = scratch({ "typecall.json": { store: name.replace("@", ":${DB_PASSWORD}@") } });
   const said = [];
@@ -89,7 +92,7 @@ test("the command line works on a URL whose password is a variable, and never sh
 
   expect(await typecall(PASSWORD, "runs")).toContain(`The store ${name} refused the login`);
   expect(await typecall(password, "runs")).toContain("Make its user the owner");
-  await queryOnce(url.href, `alter database ${url.pathname.slice(1)} owner to team`);
+  await queryOnce(url.href, "grant create on schema public to team");
   expect(await typecall(password, "run", "-e", "6 * 7")).toContain("42");
   const report = JSON.parse(await typecall(password, "doctor", "--json"));
 

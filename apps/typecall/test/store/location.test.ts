@@ -65,7 +65,7 @@ test("a config with a URL that cannot be read says how to write it", async () =>
 
 test("without pg, a PostgreSQL store says what to install", async () => {
   const open = `import { openPostgres } from "./store/postgres.js";
-    await openPostgres("postgres://me:" + process.argv[2] + "@127.0.0.1/app").selectFrom("t").selectAll().execute();`;
+    await openPostgres("postgres://me:" + process.argv[2] + "@/app?host=" + process.cwd()).selectFrom("t").selectAll().execute();`;
   const { cwd, launch } = scratch({ "package.json": { type: "module" }, "open.js": open });
   const app = join(import.meta.dirname, "../..");
   cpSync(join(app, "dist/store"), join(cwd, "store"), { recursive: true });
@@ -76,7 +76,7 @@ test("without pg, a PostgreSQL store says what to install", async () => {
   const { stderr } = await launch(process.execPath, ["open.js", MARK]).done;
 
   expect(stderr).toContain(
-    "postgres://me@127.0.0.1/app needs the package pg, which is not installed. Run `npm install pg`",
+    "postgres://me@/app needs the package pg, which is not installed. Run `npm install pg`",
   );
   expect(stderr).not.toContain(MARK);
 });
