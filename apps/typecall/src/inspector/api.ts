@@ -34,6 +34,7 @@ function match(route: string, path: string): Record<string, string> | undefined 
 
 /** The requests that the page makes. Whoever reaches this has shown the token. */
 export class Api {
+  readonly #driver: Driver;
   readonly #playground: Playground;
   readonly #routes: Readonly<Record<string, Handler>>;
 
@@ -45,6 +46,7 @@ export class Api {
     // The body's limit bounds it, and the check says when a script is too long.
     const source = (input: Input): string => input.text("source", Number.MAX_SAFE_INTEGER);
 
+    this.#driver = driver;
     this.#playground = playground;
     this.#routes = {
       "GET /api/overview": async (): Promise<Overview> => ({
@@ -66,7 +68,11 @@ export class Api {
         partOf(await read(input), input.choice("part", ["value", "displayed", "reply"])),
       "GET /api/runs/:run/images/:index": async (input) => imageOf(await read(input), input.count("index")),
       "GET /api/runs/:run/calls": async (input) =>
-        callPage(await read(input), input.count("offset", 0), input.optionalChoice("outcome", OUTCOMES)),
+        callPage(await read(input), {
+          offset: input.count("offset", 0),
+          only: input.optionalChoice("outcome", OUTCOMES),
+          quietMs: Date.now() - (await reader.find(input.text("run"))).changedAt,
+        }),
       "GET /api/runs/:run/calls/:call": async (input) =>
         callView(await read(input), input.count("call"), input.flag("whole")),
       "GET /api/runs/:run/pending": (input) => driver.pending(input.text("run"), input.count("limit", 20)),
@@ -104,7 +110,7 @@ export class Api {
     throw new TypecallError("not_found", "The inspector has no such request. Reload the page.");
   }
 
-  close(): Promise<void> {
-    return this.#playground.close();
+  async close(): Promise<void> {
+    await Promise.all([this.#driver.close(), this.#playground.close()]);
   }
 }

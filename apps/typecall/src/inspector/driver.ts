@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import {
   createRunId,
   type Decision,
@@ -26,12 +27,15 @@ export class Driver {
   readonly #reader: RunReader;
   readonly #onError: (error: unknown) => void;
   readonly #driven = new Set<string>();
+  readonly #continued = new Set<Promise<void>>();
+  readonly #handOver = new AbortController();
   readonly #problems = new Recent<string>(MAX_KEPT_PROBLEMS);
 
   constructor(assembly: Assembly, reader: RunReader, onError: (error: unknown) => void) {
     this.#assembly = assembly;
     this.#reader = reader;
     this.#onError = onError;
+    setMaxListeners(0, this.#handOver.signal);
   }
 
   /** Gives the run's id once the journal has it. Throws `busy`, or why it could not be recorded. */
@@ -98,9 +102,12 @@ export class Driver {
         "cannot_continue",
         "This config does not have the run's principal. Resume it where it began.",
       );
+    if (this.#driven.has(run)) return { run };
     // Only a run in the sandbox can be replayed, whatever the config's usual executor is.
-    if (!this.#driven.has(run))
-      void this.#drive(run, () => typecall.resume(run, { executor: "quickjs", waitMs: 0 }));
+    const options = { executor: "quickjs", waitMs: 0, handOver: this.#handOver.signal } as const;
+    const ending = this.#drive(run, () => typecall.resume(run, options));
+    this.#continued.add(ending);
+    void ending.then(() => this.#continued.delete(ending));
     return { run };
   }
 
@@ -109,6 +116,12 @@ export class Driver {
     const { header } = await this.#reader.find(run);
     const runtime = this.#typecallFor(header)?.runtime ?? this.#reader.recordsOf(header.principal);
     return { status: (await runtime.cancel(run)).status };
+  }
+
+  /** The runs that it continues are someone else's, so they are left to be resumed and not ended. */
+  async close(): Promise<void> {
+    this.#handOver.abort();
+    await Promise.all(this.#continued);
   }
 
   #typecallFor({ principal: { kind, id } }: RunHeader): Typecall | undefined {

@@ -157,17 +157,22 @@ function inFlight(calls: readonly CallDetails[], spanMs: number): number[] {
   });
 }
 
+/** Which of a run's calls to list. */
+export interface CallQuery {
+  readonly offset: number;
+  readonly only: CallRow["outcome"] | undefined;
+  /** How long ago the journal last heard of the run. A call in flight has gone on for that much longer. */
+  readonly quietMs: number;
+}
+
 /** A page of the calls with one outcome, or with any, without their arguments and results. */
-export function callPage(
-  { calls }: RunDetails,
-  offset: number,
-  only: CallRow["outcome"] | undefined,
-): CallPage {
+export function callPage({ calls }: RunDetails, { offset, only, quietMs }: CallQuery): CallPage {
   const matching = [...calls.entries()].filter(([, call]) => only === undefined || outcomeOf(call) === only);
-  const spanMs = calls.reduce(
+  const lastMs = calls.reduce(
     (last, call) => Math.max(last, call.endedAtMs ?? call.sentAtMs ?? call.requestedAtMs),
     1,
   );
+  const spanMs = lastMs + (calls.some((call) => outcomeOf(call) === "running") ? Math.max(0, quietMs) : 0);
   return {
     calls: matching.slice(offset, offset + CALLS_PER_PAGE).map(([index, call]) => ({
       id: call.id,

@@ -32,7 +32,7 @@ const STATUSES: Readonly<Record<string, number>> = {
 export interface Inspector {
   /** With the token in its fragment, which a browser never sends. */
   readonly url: string;
-  /** Stops serving. The runs that it drives end when the assembly is closed. */
+  /** Stops serving, and hands over the runs that it continues. The playground's end with the assembly. */
   close(): Promise<void>;
 }
 

@@ -92,7 +92,7 @@ export interface CallPage {
   /** How many calls match the filter. */
   readonly total: number;
   readonly pageSize: number;
-  /** The time of the run's last event. */
+  /** The time of the run's last event, or now while a call is in flight. */
   readonly spanMs: number;
   /** The most calls in flight in each of some equal slices of `spanMs`. */
   readonly inFlight: readonly number[];

@@ -206,6 +206,28 @@ describe("decisions", () => {
   });
 });
 
+test("an inspector that ends leaves a run that it continued to be resumed", async () => {
+  const second = await serveInspector(assembly, 0, (error) => faults.push(error));
+  const { run } = await assembly.typecall.run(`${tagging(7)}; await std.sleep(60_000)`);
+  await decide(run, { continue: false });
+  const { origin, hash } = new URL(second.url);
+  const headers = { authorization: `Bearer ${hash.slice("#token=".length)}` };
+  await fetch(`${origin}/api/runs/${run}/continue`, { method: "POST", headers });
+  await vi.waitFor(async () => expect((await get(`/runs/${run}`)).outcomes).toEqual({ done: 1 }), PATIENTLY);
+  await second.close();
+  expect((await get(`/runs/${run}`)).status).toBe("interrupted");
+  await send(`/api/runs/${run}/cancel`, {});
+});
+
+test("a run whose own process is asking takes the decision from the inspector", async () => {
+  const id = "asks:in.place";
+  const ending = assembly.typecall.run(tagging(8), { id, approve: () => new Promise(() => {}) });
+  const waiting = { id, status: "running", waiting: 1 };
+  await vi.waitFor(async () => expect((await get("/approvals")).runs[0]).toMatchObject(waiting), PATIENTLY);
+  await decide(encodeURIComponent(id));
+  expect((await ending).status).toBe("ok");
+});
+
 test("shows a run's calls while they are in flight", async () => {
   const source = "return Promise.all([tools.shop.hold(), tools.shop.hold()])";
   const { run } = (await send("/api/runs", { source })).json;

@@ -120,7 +120,7 @@ function Question({ pending, isBusy, send, onMore, children }: QuestionProps): V
           {button("deny", "danger", `Deny${these}`)}
           <input
             aria-label="Reason for denying"
-            placeholder="Reason, for the script (optional)"
+            placeholder="Reason (optional)"
             maxLength={1000}
             value={reason}
             onInput={(event) => setReason(event.currentTarget.value)}

@@ -11,7 +11,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { typescriptLanguage } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic as Lint, linter } from "@codemirror/lint";
-import type { Text } from "@codemirror/state";
+import type { Text, Transaction } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -93,6 +93,18 @@ async function suggest(context: CompletionContext): Promise<CompletionResult | n
   return { from: found.from, options: found.items.map((item) => optionOf(item, found.from)), filter: false };
 }
 
+/** Left to itself, Chromium keeps the replaced text's colour in a style attribute, which the page's policy refuses. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  const { state } = view;
+  const { from, to } = state.selection.main;
+  if (inputType !== "insertText" || !data || from === to) return false;
+  const insert = (): Transaction =>
+    state.update(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  if (!state.facet(EditorView.inputHandler).some((handle) => handle(view, from, to, data, insert)))
+    view.dispatch(insert());
+  return true;
+}
+
 /** Puts an editor in `parent`. Tab only accepts a suggestion, so the keyboard is never trapped. */
 export function mountEditor(parent: HTMLElement, source: string, listener: EditorListener): MountedEditor {
   let timer: number | undefined;
@@ -124,8 +136,8 @@ export function mountEditor(parent: HTMLElement, source: string, listener: Edito
     doc: source,
     extensions: [
       EditorView.cspNonce.of(document.querySelector<HTMLElement>("link[nonce]")?.nonce ?? ""),
-      // In a rich-text field the browser adds style attributes of its own, which the page's policy refuses.
-      EditorView.contentAttributes.of({ "aria-label": "Script", contenteditable: "plaintext-only" }),
+      EditorView.contentAttributes.of({ "aria-label": "Script" }),
+      EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
       EditorView.lineWrapping,
       lineNumbers(),
       highlightActiveLine(),

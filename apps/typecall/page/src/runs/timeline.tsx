@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { CallPage, CallRow, CallView, RunView } from "../../../src/inspector/views.js";
 import { withQuery } from "../api.js";
 import { duration, number } from "../format.js";
-import { useResource } from "../hooks.js";
+import { LIVE_MS, useResource } from "../hooks.js";
 import { Value } from "../parts/code.js";
 import { Card, Fold, Pager } from "../parts/controls.js";
 import { Loading, Status, toneOf } from "../parts/states.js";
@@ -141,6 +141,7 @@ export function Timeline({ run }: { run: RunView }): VNode {
   const { data, error } = useResource<CallPage>(path, {
     isSticky: true,
     version: JSON.stringify(run.outcomes),
+    everyMs: () => (run.outcomes.running ? LIVE_MS : undefined),
   });
   const outcomes = Object.entries({ ...(outcome && { [outcome]: 0 }), ...run.outcomes });
   const filter = outcomes.length > 1 && (
