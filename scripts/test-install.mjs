@@ -7,6 +7,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { checkAlone } from "./install/alone.mjs";
 import { exampleChecks } from "./install/examples.mjs";
+import { checkInspector } from "./install/inspector.mjs";
 import { Project } from "./install/project.mjs";
 import { runChecks } from "./lib/checks.mjs";
 import { capture } from "./lib/command.mjs";
@@ -55,6 +56,7 @@ async function checkCommands(project) {
   const demo = await project.run([join(project.path, "node_modules/.bin/typecall"), "demo"]);
   match(demo, /rejected/i);
   match(demo, /tokens/i);
+  await checkInspector(project);
 }
 
 async function checkGit() {
@@ -70,8 +72,8 @@ async function checkLibraries() {
 
 /** @type {Check[]} */
 const checks = [
-  ["the demo, from git at HEAD", checkGit],
-  ["the demo, from tarballs", async () => checkCommands(await installEverything())],
+  ["the demo and the inspector, from git at HEAD", checkGit],
+  ["the demo and the inspector, from tarballs", async () => checkCommands(await installEverything())],
   ["the library example, on three libraries", checkLibraries],
   ...packages.map(
     /** @returns {Check} */

@@ -34,7 +34,7 @@ export function withQuery(
 /** Sends a request with the token. It resolves for a 304 too, and throws an {@link ApiError} for a refusal. */
 export async function request(
   path: string,
-  init: RequestInit & { headers?: Record<string, string> } = {},
+  init: Omit<RequestInit, "headers"> & { headers?: Record<string, string> } = {},
 ): Promise<Response> {
   const headers = { ...init.headers, authorization: `Bearer ${currentToken() ?? ""}` };
   const response = await fetch(`/api${path}`, { ...init, headers });

@@ -44,7 +44,7 @@ export async function describeServers(assembly: Assembly): Promise<ServerPage> {
   const { tools, missing } = await typecall.runtime.tools({ waitMs: LIST_WAIT_MS });
   const known = pool.known();
   const toolsAt = (name: string): Tool[] => tools.filter(({ server }) => server === name);
-  const pooled = pool.status().map(({ toolCount: _, ...status }): ServerRow => {
+  const pooled = pool.status().map(({ toolCount: _listed, ...status }): ServerRow => {
     const [own, all] = [toolsAt(status.name), known.get(status.name)];
     const counts = {
       ...(all && { tools: own.length }),

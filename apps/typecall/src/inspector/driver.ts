@@ -141,7 +141,9 @@ export class Driver {
     this.#problems.delete(run);
     return work()
       .then(
-        ({ error }) => void (error && this.#problems.set(run, error.message)),
+        ({ error }) => {
+          if (error) this.#problems.set(run, error.message);
+        },
         (error: unknown) => {
           if (!TypecallError.is(error)) this.#onError(error);
           this.#problems.set(run, messageOf(error));

@@ -259,5 +259,6 @@ test("the page says so when the inspector ends", async () => {
   const { page } = await visit("/catalog", { tolerated: /net::ERR_/ });
   await shows(page, "6 tools");
   ui.kill("SIGINT");
-  await Promise.all([once(ui, "exit"), shows(page.getByRole("alert"), "The inspector does not answer")]);
+  await once(ui, "exit");
+  expect(await page.getByRole("alert").textContent()).toContain("start typecall ui again");
 });

@@ -215,7 +215,7 @@ test("an inspector that ends leaves a run that it continued to be resumed", asyn
   await fetch(`${origin}/api/runs/${run}/continue`, { method: "POST", headers });
   await vi.waitFor(async () => expect((await get(`/runs/${run}`)).outcomes).toEqual({ done: 1 }), PATIENTLY);
   await second.close();
-  expect((await get(`/runs/${run}`)).status).toBe("interrupted");
+  expect((await get(`/runs/${run}`)).status).toBe("paused");
   await send(`/api/runs/${run}/cancel`, {});
 });
 
