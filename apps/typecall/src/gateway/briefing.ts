@@ -3,6 +3,8 @@ import { describePoolChange, renderCatalog, type ServerStatus } from "@typecall/
 import { ruling, type Tool, toolId } from "@typecall/core";
 import type { Assembly } from "../assembly.js";
 import { savedScriptsMark } from "../config/host.js";
+import { packageVersion } from "../version.js";
+import { BriefingCache } from "./briefing-cache.js";
 import { REMARKS_SHARE } from "./calls.js";
 import { instructionsFor } from "./definitions.js";
 import { clip } from "./text.js";
@@ -18,6 +20,8 @@ const MAX_PENDING_CHARS = 200;
 const NOTE_SHARE = 0.75;
 /** How long the instructions wait for servers whose tool lists are not cached. */
 const LIST_WAIT_MS = 500;
+/** Instructions from the cache need no list, so the lists are read once the opening requests have their replies. */
+const RECALL_DELAY_MS = 50;
 
 function catalogWithin(tools: readonly Tool[], tokens: number, maxChars: number): string {
   const whole =
@@ -54,10 +58,37 @@ function describeUnlisted(servers: readonly ServerStatus[]): string {
   );
 }
 
+/** What there is to tell of, found without reading a cached list. */
+interface Survey {
+  readonly revisions: ReadonlyMap<string, string>;
+  readonly own: readonly Tool[];
+  /** Names the servers that have no list. */
+  readonly end: string;
+}
+
+async function survey(assembly: Assembly): Promise<Survey> {
+  const { pool } = assembly;
+  const cached = pool.revisions();
+  const unknown = pool.servers().filter((server) => !cached.has(server));
+  const listing = Promise.allSettled(unknown.map((server) => pool.list(server)));
+  const [own] = await Promise.all([
+    ownTools(assembly),
+    within(LIST_WAIT_MS, [], ({ signal }) => until(listing, signal)),
+  ]);
+  const revisions = unknown.length > 0 ? pool.revisions() : cached;
+  return {
+    revisions,
+    own,
+    end: describeUnlisted(pool.status(unknown.filter((name) => !revisions.has(name)))),
+  };
+}
+
 /** What one client has been told of the tools. The gateway cannot see the conversation, so it remembers. */
 export class Briefing {
   readonly #assembly: Assembly;
   #told: readonly Tool[] | undefined;
+  /** What the instructions were made from, until `recall` has read the lists. */
+  #unread: Survey | undefined;
 
   constructor(assembly: Assembly) {
     this.#assembly = assembly;
@@ -65,27 +96,53 @@ export class Briefing {
 
   /** The fixed text and as much of the catalog as fits. It never loads the compiler. */
   async instructions(): Promise<string> {
-    const { pool, settings, authority } = this.#assembly;
-    const fixed = instructionsFor(this.#assembly.typecall.executor);
-    const cached = pool.known();
-    const unknown = pool.servers().filter((server) => !cached.has(server));
-    const listing = Promise.allSettled(unknown.map((server) => pool.list(server)));
-    const [own] = await Promise.all([
-      ownTools(this.#assembly),
-      within(LIST_WAIT_MS, [], ({ signal }) => until(listing, signal)),
-    ]);
-    const known = pool.known();
-    const tools = [...known.values(), own].flat().filter((tool) => ruling(tool, authority) !== "deny");
-    this.#told = tools;
+    const { pool, settings, authority, typecall } = this.#assembly;
+    const fixed = instructionsFor(typecall.executor);
+    const { tokens } = settings.catalog;
+    const cache = new BriefingCache(this.#assembly);
+    const inputsOf = ({ revisions, own, end }: Survey): unknown => [
+      packageVersion(),
+      fixed,
+      tokens,
+      authority,
+      [...revisions],
+      own,
+      end,
+    ];
 
-    const end = describeUnlisted(pool.status().filter(({ name }) => !known.has(name)));
-    if (tools.length === 0 && end) return fixed + end;
-    const text = catalogWithin(
-      tools,
-      settings.catalog.tokens,
-      MAX_INSTRUCTIONS_CHARS - `${fixed}\n\n${end}`.length,
-    );
-    return (text ? `${fixed}\n\n${text}` : fixed) + end;
+    let found = await survey(this.#assembly);
+    const kept = cache.read(inputsOf(found));
+    if (kept !== undefined) {
+      this.#unread = found;
+      setTimeout(() => this.recall(), RECALL_DELAY_MS).unref();
+      return kept;
+    }
+    // Reading the lists shows whether one was damaged, or has just been replaced.
+    pool.known();
+    const revisions = pool.revisions();
+    if ([...found.revisions].some(([name, revision]) => revisions.get(name) !== revision))
+      found = await survey(this.#assembly);
+    this.#unread = found;
+    const tools = this.recall() ?? [];
+    const { end } = found;
+    const room = MAX_INSTRUCTIONS_CHARS - `${fixed}\n\n${end}`.length;
+    const catalog = tools.length === 0 && end ? "" : catalogWithin(tools, tokens, room);
+    const text = (catalog ? `${fixed}\n\n${catalog}` : fixed) + end;
+    cache.write(inputsOf(found), text);
+    return text;
+  }
+
+  /** The tools that the client has been told of. Call it before anything that could change them. */
+  recall(): readonly Tool[] | undefined {
+    if (this.#unread === undefined) return this.#told;
+    const { pool, authority } = this.#assembly;
+    const { revisions, own } = this.#unread;
+    const [known, now] = [pool.known(), pool.revisions()];
+    // A list that has changed meanwhile counts as untold, so the client hears of it.
+    const lists = [...known].flatMap(([name, tools]) => (now.get(name) === revisions.get(name) ? tools : []));
+    this.#unread = undefined;
+    this.#told = [...lists, ...own].filter((tool) => ruling(tool, authority) !== "deny");
+    return this.#told;
   }
 
   /**
@@ -95,7 +152,7 @@ export class Briefing {
   async news(followsCatalog: boolean): Promise<string | undefined> {
     const { runtime } = this.#assembly.typecall;
     const { tools, missing } = await runtime.tools({ waitMs: 0 });
-    const told = this.#told;
+    const told = this.recall();
     // A server that is being listed again has not lost its tools.
     const kept = missing.flatMap(({ server }) => told?.filter((tool) => tool.server === server) ?? []);
     const current = kept.length > 0 ? [...tools, ...kept] : tools;

@@ -46,6 +46,7 @@ export async function createServer(
   server.setRequestHandler("tools/call", async ({ params }, context) => {
     if (!isToolName(params.name))
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, noSuchTool(params.name));
+    briefing.recall();
     const forRoots = params.name === "search" ? undefined : await roots?.prepare(peer, context);
     return forRoots ?? new Exchange(gateway, peer, context).answer(params.name, params.arguments);
   });

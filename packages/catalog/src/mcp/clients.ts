@@ -21,6 +21,8 @@ export interface Transport {
   send(message: never, options?: never): Promise<void>;
   close(): Promise<void>;
   setProtocolVersion?: ((version: string) => void) | undefined;
+  /** Takes a request over from the SDK once the handshake is done, where the transport needs nothing of it. */
+  request?(method: string, params: JsonObject, signal: AbortSignal): Promise<void>;
 }
 
 /** Runs a revision's handshake over a transport whose messages pass through `wire`. */
@@ -34,6 +36,10 @@ const MODERN_REVISION = "2026-07-28";
 const METHOD_NOT_FOUND = -32601;
 const MAX_INPUT_ROUNDS = 16;
 const LISTEN_TIMEOUT_MS = 5000;
+/** The pool checks results itself, and the SDK would otherwise set up Ajv for every server. */
+const NO_VALIDATOR = {
+  getValidator: () => () => ({ valid: false as const, data: undefined, errorMessage: "It was not checked." }),
+};
 
 function clientInfo(): { name: string; version: string } {
   // The manifest is this package's own.
@@ -69,6 +75,7 @@ export const legacyHandshake: Handshake = async (transport, wire, host) => {
   const hasRoots = host.roots() !== undefined;
   const client = new Client(clientInfo(), {
     capabilities: { elicitation: { form: {}, url: {} }, ...(hasRoots && { roots: { listChanged: true } }) },
+    jsonSchemaValidator: NO_VALIDATOR,
   });
   client.fallbackRequestHandler = async ({ id, method, params }, { signal }) => {
     if (method === "roots/list") return rootsOf(host);
@@ -98,8 +105,13 @@ export const legacyHandshake: Handshake = async (transport, wire, host) => {
     protocol,
     capabilities: asObject(client.getServerCapabilities()),
     send: (method, params, options) =>
-      wire.exchange(method, params, options, (tagged, signal) =>
-        client.request({ method, params: tagged }, schema, { signal, timeout: NO_TIMEOUT_MS }),
+      wire.exchange(
+        method,
+        params,
+        options,
+        (tagged, signal) =>
+          transport.request?.(method, tagged, signal) ??
+          client.request({ method, params: tagged }, schema, { signal, timeout: NO_TIMEOUT_MS }),
       ),
     rootsChanged() {
       // A server that misses the notice has lost its connection, and asks again on the next.

@@ -24,12 +24,14 @@ export interface McpPoolOptions {
 export interface McpPool extends ToolSource {
   /** The lists in hand or in the cache, by server. It starts nothing, and leaves out servers without one. */
   known(): ReadonlyMap<string, readonly Tool[]>;
+  /** For each server in `known()`, a text that changes whenever its list does. It parses no cached list. */
+  revisions(): ReadonlyMap<string, string>;
   /** Calls `listener` when a server's list first arrives or changes. Gives the function that stops that. */
   onListChanged(listener: (server: string) => void): () => void;
   /** Replaces the roots, and tells the running servers. */
   setRoots(roots: readonly Root[]): void;
-  /** Every server's status, in the order of `servers()`. It starts nothing. */
-  status(): readonly ServerStatus[];
+  /** The status of these servers, by default all of `servers()`. It starts nothing. */
+  status(names?: readonly string[]): readonly ServerStatus[];
   /** Ends every server's processes and connections. Calls in flight end as `unknown`. */
   close(): Promise<void>;
 }
@@ -103,6 +105,14 @@ export function createMcpPool(options: McpPoolOptions): McpPool {
       }
       return lists;
     },
+    revisions() {
+      const revisions = new Map<string, string>();
+      for (const [name, server] of servers) {
+        const revision = server.revision();
+        if (revision !== undefined) revisions.set(name, revision);
+      }
+      return revisions;
+    },
     onListChanged(listener) {
       listeners.add(listener);
       return () => void listeners.delete(listener);
@@ -111,8 +121,8 @@ export function createMcpPool(options: McpPoolOptions): McpPool {
       roots = next;
       for (const server of servers.values()) server.rootsChanged();
     },
-    status: () =>
-      names.map(
+    status: (wanted = names) =>
+      wanted.map(
         (name) =>
           servers.get(name)?.status() ?? {
             name,

@@ -7,7 +7,7 @@ import {
   ToolError,
   type ToolResult,
 } from "@typecall/core";
-import type { ListCache } from "./list-cache.js";
+import { digestOf, type ListCache } from "./list-cache.js";
 import { fetchListing } from "./listing.js";
 import { checkOutput } from "./output-check.js";
 import { toToolResult } from "./result.js";
@@ -64,6 +64,7 @@ export class Server {
   readonly #log: ServerLog;
   readonly #errors: ServerErrors;
   #list: ToolList | undefined;
+  #digest: string | undefined;
   #hasReadCache = false;
   #isCacheOld = false;
   #listedAt = 0;
@@ -106,10 +107,18 @@ export class Server {
       const cached = this.#options.cache?.read();
       if (cached !== undefined) {
         this.#list = buildToolList(this.#options.name, cached.listing, this.#options.settings);
+        this.#digest = cached.digest;
         this.#isCacheOld = Math.abs(Date.now() - cached.savedAt) > CACHE_FRESH_FOR_MS;
       }
     }
     return this.#list?.tools;
+  }
+
+  /** Changes whenever what `known` gives does, and is much cheaper to get from the cache. */
+  revision(): string | undefined {
+    const { cache, settings } = this.#options;
+    const digest = this.#hasReadCache ? this.#digest : cache?.peek();
+    return digest && digest + JSON.stringify([settings.include, settings.exclude]);
   }
 
   async list({ signal, refresh = false }: ListOptions = {}): Promise<readonly Tool[]> {
@@ -277,8 +286,10 @@ export class Server {
     this.#listedNotices = Math.max(this.#listedNotices, notices);
     this.#listedAt = performance.now();
     this.#isCacheOld = false;
+    const digest = digestOf(listing);
+    this.#digest = digest;
     this.#saving = this.#saving
-      .then(() => cache?.write(listing))
+      .then(() => cache?.write(listing, digest))
       .catch((error: unknown) => this.#log.warn(`Its tool list could not be cached: ${messageOf(error)}`));
     const hasChanged = this.#list.tools !== before;
     // A server that answers each listing with a notice must not keep both sides busy.

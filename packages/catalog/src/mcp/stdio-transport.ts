@@ -83,6 +83,8 @@ export class StdioTransport {
   readonly #wire: Wire;
   readonly #endTree: (() => Promise<void>) | undefined;
   #closing: Promise<void> | undefined;
+  /** The SDK has used 0, for the handshake. */
+  #lastId = 0;
 
   /** Starts the process at once, so that it boots while the SDK loads. */
   constructor(config: StdioServerConfig, env: Environment, wire: Wire, host: SessionHost) {
@@ -126,6 +128,16 @@ export class StdioTransport {
     });
   }
 
+  /** Sends a request of an older revision. The wire settles it, so the SDK's timers and checks would be wasted. */
+  request(method: string, params: JsonObject, signal: AbortSignal): Promise<void> {
+    const id = ++this.#lastId;
+    signal.addEventListener("abort", () => {
+      const cancellation = { requestId: id, reason: String(signal.reason) };
+      void this.send({ jsonrpc: "2.0", method: "notifications/cancelled", params: cancellation });
+    });
+    return this.send({ jsonrpc: "2.0", id, method, params });
+  }
+
   close(): Promise<void> {
     this.#closing ??= (async () => {
       await this.#endTree?.();
@@ -144,7 +156,9 @@ export class StdioTransport {
       if (start > 0) messages = this.#wire.receive(line.slice(start));
       if (line.trim() !== "") host.onWarning("The server writes other text than MCP messages to stdout.");
     }
-    for (const message of messages) this.onmessage?.(message);
+    for (const message of messages) {
+      if (this.#lastId === 0 || message.method !== undefined) this.onmessage?.(message);
+    }
   }
 
   #exitFailure(): RequestFailure {

@@ -83,7 +83,7 @@ export class TokenStore {
 
   /** Runs `work` while no other process does. A lock whose owner has died is taken over after ten seconds. */
   async locked<T>(work: () => Promise<T>): Promise<T> {
-    const { lock } = await import("proper-lockfile");
+    const { lock } = await import("./file-lock.js");
     await mkdir(dirname(this.#path), { recursive: true, mode: 0o700 });
     const release = await lock(this.#path, {
       realpath: false,

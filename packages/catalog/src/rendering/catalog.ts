@@ -100,19 +100,20 @@ function layOutSome(paths: ToolPaths, budget: Budget): Layout {
   if (named === undefined) return { intro: PARTIAL, entries, shown: 0 };
 
   const counts = new Map<Server, number>();
-  let playing = named.map((server) => ({ server, queue: queueOf(server, paths) }));
+  const queues = new Map<Server, ReturnType<typeof queueOf>>();
+  let playing = named;
   for (let turn = 0; playing.length > 0; turn++) {
-    playing = playing.filter(({ server, queue }) => {
+    playing = playing.filter((server) => {
+      const lead = heading(server, server.tools.length, ANY_REVISION);
+      // Ordering a server's tools means signing them all, which is wasted if not even its path would fit.
+      if (turn === 0 && !room.share(1).take(`${lead}\n${server.path}`, `${mention(server)},`)) return false;
+      const queue = queues.get(server) ?? queueOf(server, paths);
+      queues.set(server, queue);
       const next = queue[turn];
       if (next === undefined) return false;
       const signature = toolSignature(next.tool, { path: next.path });
       const fits =
-        turn > 0
-          ? room.take(signature)
-          : room.take(
-              `${heading(server, server.tools.length, ANY_REVISION)}\n${signature}`,
-              `${mention(server)},`,
-            );
+        turn > 0 ? room.take(signature) : room.take(`${lead}\n${signature}`, `${mention(server)},`);
       if (!fits) return false;
       entries.set(next.path, signature);
       counts.set(server, turn + 1);

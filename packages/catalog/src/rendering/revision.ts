@@ -9,9 +9,13 @@ function hashOf(tools: readonly Tool[]): string {
   }
 }
 
+const contracts = new WeakMap<Tool, string>();
+
 /** The hash of one tool's id and declared schemas. */
 export function contractOf(tool: Tool): string {
-  return hashOf([tool]);
+  const contract = contracts.get(tool) ?? hashOf([tool]);
+  contracts.set(tool, contract);
+  return contract;
 }
 
 /** Nine digits, which take three tokens, that change when the contract of any of `tools` does. */

@@ -1,6 +1,6 @@
 import { canonicalJson, type Tool } from "@typecall/core";
 import { contractOf } from "../rendering/revision.js";
-import { fromSchema, mergeShapes, type Shape, toSchema } from "./shape.js";
+import { fromSchema, isSameShape, mergeShapes, type Shape, toSchema } from "./shape.js";
 import { type Learned, loadShapes, type ShapeStore, saveShapes } from "./shape-store.js";
 
 /** What has been learned of one server's tools. Its writes to the store go one at a time. */
@@ -10,6 +10,8 @@ export class ServerShapes {
   readonly #onError: (error: unknown) => void;
   readonly #learned = new Map<string, Learned>();
   readonly #shaped = new WeakMap<Tool, { readonly learned: Learned; readonly tool: Tool }>();
+  /** The last shape that added nothing to what was learned. Most calls give it again. */
+  readonly #idle = new WeakMap<Learned, Shape>();
   #listed: readonly Tool[] = [];
   #byName = new Map<string, Tool>();
   #view: readonly Tool[] | undefined;
@@ -49,7 +51,12 @@ export class ServerShapes {
   /** Adds a result's shape, unless the tool's contract changed while it was being called. */
   learn(tool: Tool, shape: Shape): void {
     const contract = contractOf(tool);
-    if (!this.#isOutdated(tool.name, contract) && this.#merge(tool.name, contract, shape)) this.#save();
+    const known = this.#learned.get(tool.name);
+    const current = known?.contract === contract ? known : undefined;
+    if (this.#isOutdated(tool.name, contract) || (current && isSameShape(this.#idle.get(current), shape)))
+      return;
+    if (this.#merge(tool.name, contract, shape)) this.#save();
+    else if (current) this.#idle.set(current, shape);
   }
 
   #withShape(tool: Tool): Tool {

@@ -71,6 +71,22 @@ export function mergeShapes(a: Shape, b: Shape): Shape {
   };
 }
 
+/** Whether two shapes say the same. */
+export function isSameShape(a: Shape | undefined, b: Shape | undefined): boolean {
+  if (a === undefined || b === undefined) return a === b;
+  if (a.kinds.length !== b.kinds.length || a.fields?.size !== b.fields?.size) return false;
+  for (const [key, { shape, always }] of a.fields ?? []) {
+    const other = b.fields?.get(key);
+    if (other?.always !== always || !isSameShape(shape, other.shape)) return false;
+  }
+  return (
+    a.kinds.every((kind) => b.kinds.includes(kind)) &&
+    isSameShape(a.items, b.items) &&
+    isSameShape(a.rest, b.rest) &&
+    isSameShape(a.content, b.content)
+  );
+}
+
 function write(shape: Shape, depthLeft: number): JsonObject {
   const [only, ...others] = shape.kinds;
   if (only === undefined || depthLeft < 0) return {};

@@ -7,6 +7,7 @@ import { until } from "../../gateway/waiting.js";
 import { packageVersion } from "../../version.js";
 import type { Invocation } from "../command.js";
 import { EXIT, UsageError } from "../exit.js";
+import { keepHeapSmall } from "../heap.js";
 import { noConfig, withTypecall } from "../setup.js";
 
 const MAX_PORT = 65_535;
@@ -34,6 +35,7 @@ async function startStdio(
       "Serving MCP on stdin and stdout. This command is for an MCP client to start; Ctrl-C ends it.",
     );
   const { serveOverStdio } = await import("../../gateway/stdio.js");
+  keepHeapSmall();
   return serveOverStdio(new Gateway(assembly, options), process.stdin, process.stdout);
 }
 
@@ -47,6 +49,7 @@ async function startHttp(
     import("../../gateway/hosts.js"),
     import("../../gateway/token.js"),
   ]);
+  keepHeapSmall();
   const { settings } = assembly;
   const { gateway = {} } = settings.config;
   const { drainMs = DEFAULT_DRAIN_MS } = gateway;
