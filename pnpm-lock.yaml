@@ -223,16 +223,16 @@ importers:
         specifier: 2026.8.31
         version: 2026.8.31(zod@4.6.7)
       '@typecall/catalog':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/catalog
       '@typecall/compiler':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/compiler
       '@typecall/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/core
       '@typecall/executor-worker':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../../packages/executor-worker
       '@typecall/workspace-executor':
         specifier: workspace:^

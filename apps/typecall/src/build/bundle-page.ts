@@ -1,7 +1,8 @@
 // Bundles the inspector's page with its libraries, so that users install none of them and the page needs no network.
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
+import { writeNotices } from "./notices.js";
 
 const root = join(import.meta.dirname, "../..");
 const outdir = join(root, "dist/inspector/page");
@@ -21,11 +22,4 @@ const { metafile } = buildSync({
   legalComments: "none",
 });
 
-const folders = new Set(
-  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
-);
-const notices = Array.from(folders, (folder) => {
-  const name = folder.slice(folder.lastIndexOf("node_modules/") + "node_modules/".length);
-  return `${name}\n\n${readFileSync(join(root, folder, "LICENSE"), "utf8")}`;
-});
-writeFileSync(join(outdir, "NOTICES.txt"), notices.sort().join("\n\n"));
+writeNotices(outdir, root, Object.keys(metafile.inputs));

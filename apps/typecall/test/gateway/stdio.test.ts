@@ -232,8 +232,12 @@ test("the first reply loads neither the compiler nor the store, and starts no ca
   await once(child, "close");
 
   expect(String(reply)).toContain("tools.depot.put");
-  expect(loaded).toContain("gateway/stdio.js");
-  expect(loaded).not.toMatch(
+  // The bundle marks where each module starts with its path.
+  const modules = [...loaded.matchAll(/file:\S+/g)]
+    .flatMap(([url]) => [url, ...(readFileSync(new URL(url), "utf8").match(/^\/\/ \S+\.[cm]?js$/gm) ?? [])])
+    .join("\n");
+  expect(modules).toContain("gateway/stdio.js");
+  expect(modules).not.toMatch(
     /compiler\/dist|oxc-parser|kysely|libsql|quickjs|modelcontextprotocol\/sdk|mcp\/connect/,
   );
 });

@@ -1,0 +1,77 @@
+// Runs after tsc, and points dist/bin.js at a bundle of the CLI. Finding and linking some 900 small modules would
+// otherwise take most of a command's time. The library's own modules stay as they are.
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, type Plugin } from "esbuild";
+import { writeNotices } from "./notices.js";
+
+const root = join(import.meta.dirname, "../..");
+const dist = join(root, "dist");
+const outdir = join(dist, "bundle");
+/** The manifest pins these exactly, since their bundled halves talk to processes and threads of the installed ones. */
+const SIBLINGS = ["core", "catalog", "compiler", "executor-worker"].map((name) => `@typecall/${name}`);
+/** Native code, an optional peer, and what few commands load. */
+const EXTERNAL = ["libsql", "oxc-parser", "pg", "@typecall/workspace-executor", "@typecall/compiler/editor"];
+
+const homes = [
+  { folder: dist, base: 'new URL("../", import.meta.url)' },
+  ...SIBLINGS.map((name) => ({
+    folder: dirname(fileURLToPath(import.meta.resolve(name))),
+    base: `import.meta.resolve(${JSON.stringify(name)})`,
+  })),
+];
+
+/** Our modules find workers, images and manifests beside themselves, so each keeps the address of its own file. */
+const keepAddresses: Plugin = {
+  name: "keep-addresses",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.[cm]?js$/ }, ({ path }) => {
+      const home = homes.find(({ folder }) => path.startsWith(folder + sep));
+      if (home === undefined) {
+        if (/\bimport\.meta\.|\b__dirname\b/.test(readFileSync(path, "utf8")))
+          throw new Error(`${path} needs to know where it is. Add its package to EXTERNAL.`);
+        return undefined;
+      }
+      const file = `./${relative(home.folder, path).replaceAll(sep, "/")}`;
+      const url = `new URL(${JSON.stringify(file)}, ${home.base})`;
+      const contents = readFileSync(path, "utf8").replace(/\bimport\.meta\.(\w+)/g, (written, key) => {
+        if (key === "url") return `${url}.href`;
+        if (key === "dirname") return `process.getBuiltinModule("url").fileURLToPath(new URL(".", ${url}))`;
+        throw new Error(`${path} uses ${written}, which the CLI's bundle cannot keep. Use import.meta.url.`);
+      });
+      return { contents };
+    });
+  },
+};
+
+rmSync(outdir, { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: [join(dist, "cli/main.js")],
+  absWorkingDir: root,
+  outdir,
+  bundle: true,
+  splitting: true,
+  metafile: true,
+  platform: "node",
+  format: "esm",
+  target: "node20.19",
+  mainFields: ["module", "main"],
+  external: EXTERNAL,
+  plugins: [keepAddresses],
+  banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+  legalComments: "none",
+  logLevel: "warning",
+});
+for (const [file, { imports }] of Object.entries(metafile.inputs)) {
+  const lazy = imports.find(
+    ({ kind, path }) => kind === "dynamic-import" && metafile.inputs[path]?.format === "cjs",
+  );
+  if (lazy !== undefined)
+    throw new Error(
+      `${file} would get no named export from ${lazy.path}. Import it through a module of its own.`,
+    );
+}
+writeNotices(outdir, root, Object.keys(metafile.inputs));
+const bin = join(dist, "bin.js");
+writeFileSync(bin, readFileSync(bin, "utf8").replace("./cli/main.js", "./bundle/main.js"));

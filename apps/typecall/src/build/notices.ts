@@ -1,0 +1,14 @@
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+/** Writes the licences of the packages that went into a bundle. `inputs` are paths from `root`. */
+export function writeNotices(outdir: string, root: string, inputs: readonly string[]): void {
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  const notices = Array.from(folders, (folder) => {
+    const name = folder.slice(folder.lastIndexOf("node_modules/") + "node_modules/".length);
+    const file = readdirSync(join(root, folder)).find((each) => /^licen[cs]e/i.test(each));
+    if (file === undefined) throw new Error(`${name} has no licence file, so it cannot be bundled.`);
+    return `${name}\n\n${readFileSync(join(root, folder, file), "utf8")}`;
+  });
+  writeFileSync(join(outdir, "NOTICES.txt"), notices.sort().join("\n\n"));
+}
