@@ -25,6 +25,7 @@ export default {
         "scripts/*.mjs",
         "bench/*.mjs",
         "bench/cases/*.mjs",
+        "bench/jobs/{main,meter}.mjs",
         "bench/harness/case-process.mjs",
         "bench/restore.mjs",
         "examples/**",
@@ -49,8 +50,15 @@ export default {
     "packages/workspace-executor": {
       entry: [...workspace.entry, "src/node/inside/{main,hooks,typescript,built-ins}.ts"],
     },
-    // The drivers start these two as programs.
-    "packages/relay": { entry: [...workspace.entry, "src/drivers/{job/program,process/supervisor}.ts"] },
+    // The drivers start the first two as programs, and a Temporal worker bundles the third.
+    "packages/relay": {
+      entry: [
+        ...workspace.entry,
+        "src/drivers/{job/program,process/supervisor}.ts",
+        "src/temporal/workflow.ts",
+      ],
+      ignoreBinaries: ["temporal", "openssl"],
+    },
     "apps/*": workspace,
     // Its tests start util-linux's `script` for a terminal, and look for bubblewrap.
     "apps/typecall": { ...workspace, ignoreBinaries: ["script", "bwrap"] },

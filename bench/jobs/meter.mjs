@@ -36,4 +36,5 @@ process.on("message", () => {
   const { user, system } = process.cpuUsage();
   process.send({ ...totals, cpuMs: (user + system) / 1000, residentMb: process.memoryUsage.rss() / 1e6 });
 });
-process.channel.unref();
+// A worker thread loads this too, and has no channel.
+process.channel?.unref();

@@ -122,7 +122,7 @@ test("two workers and two gateways lose, repeat and reorder nothing through a fr
       return /still running/i.test(text) ? call(client, "resume", { run }) : { text, run };
     };
     const { run, text } = await call(first, "execute", { code: scriptFor(name, "confirm") });
-    expect((await typecall("approve", run)).code, text).toBe(0);
+    expect({ text, ...(await typecall("approve", run)) }).toMatchObject({ code: 0 });
     expect((await call(second, "resume", { run })).text).toContain("unknown=[]");
   }
 

@@ -16,7 +16,7 @@ export interface Write {
 /** An MCP server over HTTP that notes every write as it arrives, and can keep answers back. */
 export async function startCounter() {
   const writes: Write[] = [];
-  let holds = (_: Write) => false;
+  let holds: (write: Write) => boolean = () => false;
   const http = createServer(async (request, response) => {
     if (request.method !== "POST") return void response.writeHead(405).end();
     const server = new McpServer({ name: "counter", version: "1.0.0" });
@@ -39,7 +39,7 @@ export async function startCounter() {
   // A frozen client must find its connection as it left it.
   http.keepAliveTimeout = 0;
   await once(http.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void http.close().closeAllConnections());
+  onTestFinished(() => http.close().closeAllConnections());
 
   const held = () => writes.filter(({ release }) => release !== undefined);
   return {

@@ -127,10 +127,13 @@ test("attachments follow their conversation to another machine, under the same p
   const second = on("second");
   writeFileSync(join(second.workspace, "inbox/orders.csv"), "another conversation's");
 
-  await start(async ({ workspace }) => ({ reply: `read ${readFileSync(join(workspace, path))}` }), second);
+  await start(
+    async ({ workspace }) => ({ reply: `read ${readFileSync(join(workspace, path), "utf8")}` }),
+    second,
+  );
   telegram.say("read it");
 
-  await heard("read ours");
+  expect((await heard("read ")).text).toBe("read ours");
 });
 
 test("a placement that needs routing is refused with a queue that has none", async () => {

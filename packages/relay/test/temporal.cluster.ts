@@ -85,7 +85,7 @@ describe("the workflow", () => {
         if (!recovery && endings.length === 0) throw new TypecallError("store_busy", "SECRET fault");
         const answer = await outcome(actions.askApproval("k", { tool: "SECRET.tool", arguments: prompt }));
         endings.push(answer);
-        return { reply: `SECRET reply: ${answer}` };
+        return { reply: `SECRET reply: ${String(answer)}` };
       },
       { queue: await open(), jobsOnly: true },
     );
