@@ -3,13 +3,15 @@ import { type Tool, TypecallError } from "@typecall/core";
 import type { Assembly } from "../assembly.js";
 import { onDemand } from "../lazy.js";
 
-/** How long a keystroke waits for servers that are starting. */
-const LIST_WAIT_MS = 1000;
+/** Servers that are starting are waited for this long from the first question, so one that hangs slows no later one. */
+const START_WAIT_MS = 5000;
+const LEAST_WAIT_MS = 100;
 
 /** Answers the playground's editor. TypeScript's process starts with the first question. */
 export class Playground {
   readonly #assembly: Assembly;
   readonly #editor = onDemand<Editor>(async () => (await import("@typecall/compiler/editor")).createEditor());
+  #firstAskedAt: number | undefined;
 
   constructor(assembly: Assembly) {
     this.#assembly = assembly;
@@ -34,10 +36,9 @@ export class Playground {
     const { maxScriptBytes } = runtime.limits;
     if (Buffer.byteLength(source) > maxScriptBytes)
       throw new TypecallError("too_large", `A script takes at most ${maxScriptBytes} bytes. Shorten it.`);
-    const [editor, { tools }] = await Promise.all([
-      this.#editor.load(),
-      runtime.tools({ waitMs: LIST_WAIT_MS }),
-    ]);
+    this.#firstAskedAt ??= performance.now();
+    const waitMs = Math.max(LEAST_WAIT_MS, this.#firstAskedAt + START_WAIT_MS - performance.now());
+    const [editor, { tools }] = await Promise.all([this.#editor.load(), runtime.tools({ waitMs })]);
     return [editor, tools];
   }
 }

@@ -33,7 +33,7 @@ function standing({ run, isContinuing }: Pending): string {
   if (run.status === "running" || (isContinuing && isOpen(run))) return "Running…";
   if (run.status === "paused")
     return "Decided. The run goes on when it is resumed, by the model that started it or here.";
-  if (run.status === "interrupted") return "Its process died. Continuing it sends no finished call again.";
+  if (run.status === "interrupted") return "Its process stopped. Continuing it sends no finished call again.";
   return run.status === "ok"
     ? "The run finished."
     : `The run ${run.status === "failed" ? "failed" : "was rejected"}.`;
@@ -164,8 +164,8 @@ export function Decision({ run: id, header }: DecisionProps): VNode {
 
   const { run, config, isContinuing, problem } = pending;
   const send: Send = (request, body) => {
-    // The button is about to go, and would take the keyboard's place with it.
-    status.current?.focus({ preventScroll: true });
+    // The button is about to go, and any calls that come next are to be read from their top.
+    status.current?.focus();
     setCancelling(false);
     action.start(() => act(`${runPath(id)}/${request}`, body));
   };

@@ -1,15 +1,15 @@
-import type { ComponentChild, VNode } from "preact";
+import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Excerpt } from "../../../src/inspector/views.js";
 import { number } from "../format.js";
 import { useChunk } from "../hooks.js";
 import { Button, Copy } from "./controls.js";
 import type { Token } from "./highlight.js";
+import { Json } from "./json.js";
 import { Visible } from "./text.js";
 
 /** A longer text is shown without colours, which cost an element for each word. */
 const MAX_COLOURED_CHARS = 60_000;
-const JSON_TOKEN = /("(?:[^"\\\n]|\\.)*"?)(:)?|-?\d[\d.e+-]*|true|false|null/g;
 
 const loadHighlighter = (): Promise<typeof import("./highlight.js")> => import("./highlight.js");
 
@@ -52,38 +52,6 @@ export function TypeScript({ text, isType = false }: { text: string; isType?: bo
   return <pre class="code">{lines}</pre>;
 }
 
-/** A line break in a string keeps its `\n` and also breaks the line, so that a file's text can be read. */
-function stringParts(literal: string): ComponentChild[] {
-  return literal.split(/(\\.)/).map((part, index) =>
-    part === "\\n" ? (
-      <span key={index} class="t-break">
-        {part}
-      </span>
-    ) : (
-      <Visible key={index} text={part} />
-    ),
-  );
-}
-
-function jsonParts(text: string): ComponentChild[] {
-  if (text.length > MAX_COLOURED_CHARS) return [<Visible key="all" text={text} />];
-  const parts: ComponentChild[] = [];
-  let end = 0;
-  for (const { 0: found, 1: literal, 2: colon, index } of text.matchAll(JSON_TOKEN)) {
-    parts.push(
-      text.slice(end, index),
-      literal === undefined ? (
-        <span class="t-number">{found}</span>
-      ) : (
-        <span class={colon ? "t-key" : "t-string"}>{stringParts(literal)}</span>
-      ),
-      colon,
-    );
-    end = index + found.length;
-  }
-  return [...parts, text.slice(end)];
-}
-
 /** Text or JSON. With `isTall` nothing of it is behind a scroll bar. */
 export function Code({
   text,
@@ -94,7 +62,10 @@ export function Code({
   isJson?: boolean;
   isTall?: boolean;
 }): VNode {
-  const parts = useMemo(() => (isJson ? jsonParts(text) : <Visible text={text} />), [text, isJson]);
+  const parts = useMemo(
+    () => (isJson && text.length <= MAX_COLOURED_CHARS ? <Json text={text} /> : <Visible text={text} />),
+    [text, isJson],
+  );
   return isTall ? (
     <pre class="code">{parts}</pre>
   ) : (

@@ -165,6 +165,8 @@ export function mountEditor(parent: HTMLElement, source: string, listener: Edito
       }),
     ],
   });
+  // The first question starts TypeScript and the servers, which should not wait for the first key.
+  void showSignature();
   return {
     replace: (insert) => view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } }),
     goTo(place) {

@@ -34,10 +34,7 @@ function Figures({ run: { calls, outcomes, tokens } }: { run: RunView }): VNode 
       <Figure label="Calls" note={others.length > 0 ? tally.join(", ") : `all ${first?.[0]}`}>
         {number(calls)}
       </Figure>
-      <Figure
-        label="Tokens kept out of the context"
-        note={`of about ${number(tokens.results)} in its calls' results`}
-      >
+      <Figure label="Tokens kept out of the context" note={`of about ${number(tokens.results)} in results`}>
         {number(tokens.keptOut)}
       </Figure>
       <Figure label="Tokens in the reply" note="what the model reads">
