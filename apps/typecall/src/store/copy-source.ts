@@ -68,10 +68,10 @@ export class CopySource {
   *rows({ name }: SourceTable): Generator<unknown[]> {
     const rows = this.#guarded(() => this.#database.prepare(`select * from ${name}`).raw().iterate());
     for (;;) {
-      const { done, value } = this.#guarded(() => rows.next());
-      if (done) return;
+      const next = this.#guarded(() => rows.next());
+      if (next.done) return;
       // `raw` makes each row an array.
-      yield (value as unknown[]).map((cell) => (cell instanceof ArrayBuffer ? Buffer.from(cell) : cell));
+      yield (next.value as unknown[]).map((cell) => (cell instanceof ArrayBuffer ? Buffer.from(cell) : cell));
     }
   }
 

@@ -6,7 +6,7 @@ import { describeStore, expandStore } from "../../dist/store/location.js";
 import { scratch } from "../cli/scratch.js";
 
 const MARK = "hunter2";
-const odd = fc.string({ unit: fc.constantFrom(..."/?#@:%&= \n\\$[]é1a"), maxLength: 6 });
+const odd = fc.string({ unit: fc.constantFrom(..."/?#@:%&= \n\\$[]é1a".split("")), maxLength: 6 });
 
 test("a password that is one variable may hold any character", () => {
   fc.assert(

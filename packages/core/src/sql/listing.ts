@@ -1,4 +1,4 @@
-import { type Kysely, type RawBuilder, sql } from "kysely";
+import { type Kysely, type QueryResult, type RawBuilder, sql } from "kysely";
 import { DEFAULT_LIST_LIMIT, MAX_PRINCIPALS, principalKey } from "../journal/rules.js";
 import type { Principal } from "../ports/executor.js";
 import type { Journal, RunHeader, StoredRun } from "../ports/journal.js";
@@ -57,7 +57,7 @@ export class Listing {
 
   async principals(): Promise<Principal[]> {
     // Stepping through the index reads one entry for each principal, where `distinct` would read one for each run.
-    const find = (db: Kysely<Tables>) =>
+    const find = (db: Kysely<Tables>): Promise<QueryResult<{ header: string }>> =>
       sql<{ header: string }>`with recursive found (principal, place) as (
           select min(principal), 1 from typecall_runs
           union all
@@ -73,10 +73,10 @@ export class Listing {
     const isPostgres = this.#store.dialect === "postgres";
     // SQLite has no statistics, and would as soon walk all of a principal's runs. A plus keeps it off that index.
     const isNarrowed = !isPostgres && (family ?? session ?? status) !== undefined;
-    const is = (column: string, key: string | undefined) =>
+    const is = (column: string, key: string | undefined): RawBuilder<boolean>[] =>
       key === undefined ? [] : [sql<boolean>`${sql.raw(column)} = ${storedKey(key)}`];
     // Unlike `like`, this has no wildcards, and no limit on its length.
-    const has = (column: string, part: string | undefined) =>
+    const has = (column: string, part: string | undefined): RawBuilder<boolean>[] =>
       part === undefined
         ? []
         : [

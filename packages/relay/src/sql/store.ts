@@ -1,6 +1,6 @@
 import type { Json } from "@typecall/core";
 import { keyHead, Store, storedKey } from "@typecall/core/sql";
-import { type Kysely, sql } from "kysely";
+import { type Kysely, type SelectQueryBuilder, sql } from "kysely";
 import type { RecordWriter, RelayStore } from "../ports/store.js";
 import { type SqlOptions, STORE_MIGRATIONS, type Tables } from "./tables.js";
 
@@ -8,7 +8,8 @@ const RECORDS = "typecall_relay_records";
 const LEASES = "typecall_relay_leases";
 
 function recordsIn(store: Store<Tables>, db: Kysely<Tables>): RecordWriter {
-  const ofKind = (kind: string) => db.selectFrom(RECORDS).where("kind", "=", kind);
+  const ofKind = (kind: string): SelectQueryBuilder<Tables, typeof RECORDS, object> =>
+    db.selectFrom(RECORDS).where("kind", "=", kind);
   const unseal = <T>(kind: string, sealed: string): T =>
     store.unseal<T>(sealed, `a relay record of kind ${kind}`);
   return {
@@ -38,9 +39,9 @@ function recordsIn(store: Store<Tables>, db: Kysely<Tables>): RecordWriter {
         .insertInto(RECORDS)
         .values({ kind, key, exact_key: key === exact ? null : store.seal(exact), ...row })
         .onConflict((conflict) =>
-          conflict.columns(["kind", "key"]).doUpdateSet(({ ref }) => ({
-            value: ref("excluded.value"),
-            expires_at: ref("excluded.expires_at"),
+          conflict.columns(["kind", "key"]).doUpdateSet((conflicting) => ({
+            value: conflicting.ref("excluded.value"),
+            expires_at: conflicting.ref("excluded.expires_at"),
           })),
         )
         .execute();
