@@ -1,6 +1,7 @@
+import { existsSync, readFileSync } from "node:fs";
 import { createEditor } from "@typecall/compiler/editor";
 import fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, test, vi } from "vitest";
 
 const object = (properties, required = []) => ({ type: "object", properties, required });
 const tools = [
@@ -115,6 +116,23 @@ test("answers at any place in any unfinished script", async () => {
     }),
     { seed: 9, numRuns: 30 },
   );
+});
+
+test.skipIf(process.platform !== "linux")("replaces a process that died, and closes after one", async () => {
+  const children = () => readFileSync(`/proc/self/task/${process.pid}/children`, "utf8").split(" ");
+  const others = children();
+  const own = createEditor();
+  async function askThenKill() {
+    expect((await own.suggest(...at("std.sl|"))).items[0].label).toBe("sleep");
+    const pid = Number(children().find((child) => !others.includes(child)));
+    process.kill(pid, "SIGKILL");
+    return pid;
+  }
+  const pid = await askThenKill();
+  await vi.waitFor(() => expect(existsSync(`/proc/${pid}`)).toBe(false), { timeout: 60_000 });
+  await expect(own.suggest(...at("|"))).rejects.toMatchObject({ code: "checker_failed" });
+  await askThenKill();
+  await own.close();
 });
 
 test("refuses an offset outside the script", async () => {

@@ -17,6 +17,7 @@ export function launchBrowser() {
     );
   const args = [
     "--disable-background-networking",
+    "--disable-gpu",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
   ];
   return chromium.launch({ executablePath, args });
@@ -27,7 +28,7 @@ export function launchBrowser() {
  * policy, logs an error that `tolerated` does not match, or asks anything of another origin.
  */
 export async function openPage(browser, url, { tolerated = /$^/, ...options }: Record<string, any> = {}) {
-  const context = await browser.newContext(options);
+  const context = await browser.newContext({ reducedMotion: "reduce", ...options });
   context.setDefaultTimeout(60_000);
   const page = await context.newPage();
   const complaints = [];

@@ -9,6 +9,7 @@ import { DeclaredTools } from "./declared-tools.js";
 const SCRIPT = "/script.ts";
 const TOOLS = "/tools.d.ts";
 const TIMEOUT_MS = 20_000;
+const CLOSE_WAIT_MS = 500;
 const MAX_PENDING = 32;
 
 /** Something that may stand at a place in a script. */
@@ -49,6 +50,13 @@ interface Process {
   readonly base: Promise<Snapshot>;
 }
 
+function within<T>(ms: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error("it gave no answer in time")), ms);
+    void work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 function start(): Process {
   const files: [string, string][] = [...libraryFiles(), [TOOLS, ""], [SCRIPT, ""]];
   const api = new API({ cwd: import.meta.dirname });
@@ -76,8 +84,8 @@ export function createEditor(): Editor {
 
   async function stop(process: Process | undefined): Promise<void> {
     if (current === process) current = undefined;
-    // A process that cannot be told to end has already gone.
-    await process?.api.close().catch(() => {});
+    // A process that has died, as on Ctrl-C in a terminal, fails this request or leaves it unanswered.
+    if (process !== undefined) await within(CLOSE_WAIT_MS, process.api.close()).catch(() => {});
   }
 
   function asking<T>(
@@ -112,20 +120,15 @@ export function createEditor(): Editor {
           await snapshot.dispose();
         }
       };
-      let timer: NodeJS.Timeout | undefined;
-      const hang = new Promise<never>((_, reject) => {
-        timer = setTimeout(() => reject(new Error("it gave no answer in time")), TIMEOUT_MS);
-      });
       pending++;
       try {
-        return await Promise.race([answer(), hang]);
+        return await within(TIMEOUT_MS, answer());
       } catch (cause) {
         void stop(process);
         const reason = messageOf(cause).split("\n", 1)[0];
         throw new TypecallError("checker_failed", `TypeScript failed: ${reason}. Try again.`, { cause });
       } finally {
         pending--;
-        clearTimeout(timer);
       }
     };
   }

@@ -7,12 +7,15 @@ import { withTypecall } from "../setup.js";
 import { gist } from "../text.js";
 
 const MAX_PORT = 65_535;
+/** A run that is handed over gives its calls in flight this long. */
+const HAND_OVER_MS = 10_000;
 const MAX_ERROR_CHARS = 500;
 
 /** `typecall ui`. */
 export function ui(invocation: Invocation): Promise<number> {
   const { flags, output, signal } = invocation;
   const port = flags.integer("port", 0, MAX_PORT) ?? 0;
+  invocation.extendStop?.(HAND_OVER_MS);
   return withTypecall(
     invocation,
     async (assembly) => {
