@@ -7,6 +7,7 @@ export const HOST_FUNCTIONS = [
   "callLine",
   "explain",
   "servers",
+  "isServer",
   "toolNames",
   "hiddenNames",
   "call",

@@ -1,3 +1,4 @@
+import { performance } from "node:perf_hooks";
 import type { Answer, ClockReading, Completion, Display, Job, Request } from "@typecall/core";
 import type { WasmModule } from "./engine/wasm.js";
 import type { ParkedRun } from "./worker/run.js";
@@ -5,12 +6,18 @@ import type { ParkedRun } from "./worker/run.js";
 /** Answers, in the order in which the script must see them. */
 export type Answers = readonly (readonly [id: number, answer: Answer])[];
 
+/** A job's tools, as a change to those of the worker's last job. With many servers, few entries differ. */
+export interface ToolChanges {
+  readonly length: number;
+  readonly entries: readonly (readonly [place: number, entry: Job["tools"][number]])[];
+}
+
 /**
  * From the pool to a worker, which holds at most one run. The pool sends nothing more until the worker has
  * reported `waiting`, `parked` or `done`; only `drop` gets no reply.
  */
 export type Command =
-  | { readonly type: "start"; readonly job: Job }
+  | { readonly type: "start"; readonly job: Omit<Job, "tools">; readonly tools: ToolChanges }
   | { readonly type: "answer"; readonly answers: Answers; readonly parked?: ParkedRun }
   | { readonly type: "park" }
   | { readonly type: "drop" };
@@ -32,13 +39,15 @@ export interface WorkerSetup {
   readonly module: WasmModule;
   readonly image: Uint8Array;
   readonly engine: string;
-  readonly signals: SharedArrayBuffer;
+  readonly shared: Readonly<Record<"signals" | "commands" | "reports", SharedArrayBuffer>>;
 }
+
+/** `performance.now()` is the quicker clock, but its zero may be the thread's own. */
+const OFFSET_MS = -performance.now() + Number(process.hrtime.bigint()) / 1e6;
 
 /** Monotonic milliseconds, the same on every thread. */
 export function nowMs(): number {
-  const [seconds, nanoseconds] = process.hrtime();
-  return seconds * 1000 + nanoseconds / 1e6;
+  return performance.now() + OFFSET_MS;
 }
 
 /** What the pool and a worker must tell each other while the worker is too busy for messages. */

@@ -6,7 +6,7 @@ import { afterAll } from "vitest";
 export function start(
   executor: Executor,
   script: string,
-  { limits, world, onRequest, onLog, session }: any = {},
+  { limits, world, onRequest, onLog, session, tools = [["a", ["get", "read_text_file"]]] }: any = {},
 ) {
   const output: { logs: string[]; notes: string[]; displays: unknown[] } = {
     logs: [],
@@ -22,7 +22,7 @@ export function start(
         invocation: { id: "i", kind: "input" },
         principal: { id: "p", kind: "agent" },
       },
-      tools: [["a", ["get", "read_text_file"]]],
+      tools,
       limits: { ...DEFAULT_LIMITS, ...limits },
       world: { seed: "5".repeat(32), clock: [], locale: "en-US", timeZone: "UTC", ...world },
       ...(session && { session }),

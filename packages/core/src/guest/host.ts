@@ -8,12 +8,14 @@ import type { Image } from "../ports/tool-source.js";
 export interface GuestHost {
   /** Runs a program under a file name that its stack frames show, and gives its completion value. */
   evaluate(code: string, file: string): unknown;
-  /** The current stack, one `at file:line:column` frame to a line. */
-  stack(): string;
+  /** The current stack, one `at file:line:column` frame to a line. It may leave out `above` and what that called. */
+  stack(above?: (...args: never[]) => unknown): string;
   /** For an engine that places a call at its last argument: the line of the job's code where it starts. */
   callLine?(line: number, column: number, name: string): number;
   /** The exact names of the job's servers. */
   servers(): readonly string[];
+  /** Whether `servers` has this name, where that is quicker to ask than all of them. */
+  isServer?(name: string): boolean;
   /** The exact names of a server's tools, or `null` if the list was not fetched. */
   toolNames(server: string): readonly string[] | null;
   /** The exact names of a server's tools that can be called but are never listed. */

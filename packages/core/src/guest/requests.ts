@@ -14,6 +14,15 @@ export interface Origin {
   readonly line: number | undefined;
 }
 
+/** What a script calls. */
+export interface Callee {
+  readonly server: string;
+  readonly name: string;
+  /** The name that the script used, which may be an alias. */
+  readonly written: string;
+  readonly raw: boolean;
+}
+
 interface Pending {
   readonly request: Request;
   readonly site: Site;
@@ -73,10 +82,9 @@ export class Requests {
     return this.#promises.has(value);
   }
 
-  /** `written` is the name that the script used, which may be an alias. */
-  call(server: string, name: string, written: string, args: unknown, raw: boolean): Promise<unknown> {
-    const stack = this.#host.stack();
-    const site = this.#siteOfCall(stack, written);
+  /** `stack` is that of the script's call. */
+  call({ server, name, written, raw }: Callee, args: unknown, stack: string): Promise<unknown> {
+    const site = this.#sites.get(stack) ?? this.#siteOfCall(stack, written);
     let json: string;
     try {
       json = args === undefined ? "{}" : encodeArguments(args, `the arguments of ${server}.${name}`);
@@ -108,8 +116,6 @@ export class Requests {
   }
 
   #siteOfCall(stack: string, written: string): Site {
-    const known = this.#sites.get(stack);
-    if (known !== undefined) return known;
     const found = this.#frames.locate(stack);
     const { line, column } = found;
     const site =

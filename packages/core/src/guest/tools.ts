@@ -1,7 +1,7 @@
 import { accessor, nameTable } from "../tools/names.js";
 import { nearestName } from "../tools/nearest.js";
 import type { GuestHost } from "./host.js";
-import type { Requests } from "./requests.js";
+import type { Callee, Requests } from "./requests.js";
 
 const MAX_LISTED_NAMES = 12;
 /** Keys that the language itself reads from any object. They name a tool only if a list says so. */
@@ -33,21 +33,26 @@ class Names {
   }
 }
 
-/** A read-only object whose members are looked up when read, so that it follows the current job. */
+/**
+ * A read-only object whose members are looked up when read, so that it follows the current job. `found` keeps
+ * them until it is cleared for the next.
+ */
 function view(
   keys: () => readonly string[],
   member: (key: string) => unknown,
   missed: (key: string) => void,
+  found: Map<PropertyKey, unknown>,
 ): object {
+  const find = (target: object, key: string | symbol): unknown => {
+    const value = typeof key === "string" ? member(key) : undefined;
+    if (value !== undefined) found.set(key, value);
+    else if (typeof key === "string" && !PROBED_KEYS.has(key)) missed(key);
+    return value ?? Reflect.get(target, key);
+  };
   return new Proxy(
     {},
     {
-      get(target, key): unknown {
-        const found = typeof key === "string" ? member(key) : undefined;
-        if (found !== undefined) return found;
-        if (typeof key === "string" && !PROBED_KEYS.has(key)) missed(key);
-        return Reflect.get(target, key);
-      },
+      get: (target, key): unknown => found.get(key) ?? find(target, key),
       has: (_target, key) => typeof key === "string" && member(key) !== undefined,
       ownKeys: () => [...new Set(keys())],
       getOwnPropertyDescriptor(_target, key) {
@@ -67,6 +72,9 @@ export class Tools {
   readonly #requests: Requests;
   readonly #views = new Map<string, object>();
   readonly #lists = new Map<string, Names | null>();
+  /** What each view has found in this job. */
+  readonly #found: Map<PropertyKey, unknown>[] = [];
+  #job = 0;
   #servers: Names | undefined;
   #miss: { readonly key: string; readonly server?: string } | undefined;
 
@@ -79,11 +87,14 @@ export class Tools {
       (key) => {
         this.#miss = { key };
       },
+      this.#newFound(),
     );
   }
 
   /** Forgets the lists of an earlier job. */
   reset(): void {
+    this.#job++;
+    for (const found of this.#found) found.clear();
     this.#lists.clear();
     this.#servers = undefined;
     this.#miss = undefined;
@@ -98,6 +109,12 @@ export class Tools {
       return `tools has no server "${miss.key}". ${servers.advice("tools", miss.key)}`;
     const parent = `tools${accessor(miss.server, nameTable(servers.all))}`;
     return `${parent} has no tool "${miss.key}". ${this.#toolNames(miss.server)?.advice(parent, miss.key) ?? ""}`;
+  }
+
+  #newFound(): Map<PropertyKey, unknown> {
+    const found = new Map<PropertyKey, unknown>();
+    this.#found.push(found);
+    return found;
   }
 
   #serverNames(): Names {
@@ -116,7 +133,7 @@ export class Tools {
   }
 
   #server(key: string): object | undefined {
-    const server = this.#serverNames().resolve(key);
+    const server = this.#host.isServer?.(key) ? key : this.#serverNames().resolve(key);
     if (server === undefined) return undefined;
     const known = this.#views.get(server);
     if (known !== undefined) return known;
@@ -135,16 +152,25 @@ export class Tools {
       (missing) => {
         this.#miss = { key: missing, server };
       },
+      this.#newFound(),
     );
     this.#views.set(server, made);
     return made;
   }
 
   #function(server: string, written: string): unknown {
-    const send = (args: unknown, raw: boolean): Promise<unknown> =>
-      this.#requests.call(server, this.#toolNames(server)?.resolve(written) ?? written, written, args, raw);
-    const call = (args?: unknown): Promise<unknown> => send(args, false);
-    Object.defineProperty(call, "name", { value: written });
-    return Object.defineProperty(call, "raw", { value: (args?: unknown) => send(args, true) });
+    const sender = (raw: boolean): ((args?: unknown) => Promise<unknown>) => {
+      let callee: Callee | undefined;
+      let job = 0;
+      const send = (args?: unknown): Promise<unknown> => {
+        if (callee === undefined || job !== this.#job) {
+          callee = { server, name: this.#toolNames(server)?.resolve(written) ?? written, written, raw };
+          job = this.#job;
+        }
+        return this.#requests.call(callee, args, this.#host.stack(send));
+      };
+      return Object.defineProperty(send, "name", { value: raw ? "raw" : written });
+    };
+    return Object.defineProperty(sender(false), "raw", { value: sender(true) });
   }
 }

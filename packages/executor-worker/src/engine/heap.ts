@@ -5,6 +5,8 @@ const PAGE_BYTES = 65_536;
 export const STACK_BYTES = 1_048_576;
 /** A gap this short costs less to copy than a new range does. */
 const MAX_GAP_WORDS = 4;
+/** Most blocks of this size are untouched, which a native comparison finds out much sooner. It divides a page. */
+const BLOCK_WORDS = 2048;
 const SCRUB_SIZES = [262_144, 4096, 256];
 
 /** The heap of an instance in which the script globals are ready, and no script has run. */
@@ -41,12 +43,33 @@ export function loadImage(wasm: QuickJsExports, image: Image): void {
   growTo(wasm, image.heap.length).set(image.heap);
 }
 
+/**
+ * Makes a used instance what a new one with this image is, if its memory has not grown. Memory and the stack
+ * pointer are all that the engine's code can change: it has one global, and no instruction that writes a table.
+ */
+export function resetHeap(wasm: QuickJsExports, image: Image): boolean {
+  const { buffer } = wasm.memory;
+  if (buffer.byteLength !== STACK_BYTES + image.heap.byteLength) return false;
+  new Uint8Array(buffer, 0, STACK_BYTES).fill(0);
+  wordsOf(wasm).set(image.heap);
+  wasm.__stack_pointer.value = STACK_BYTES;
+  return true;
+}
+
+function blockOf(words: Int32Array, at: number): Buffer {
+  return Buffer.from(words.buffer, words.byteOffset + at * 4, BLOCK_WORDS * 4);
+}
+
 /** How the heap differs from the image: its length, then a start, a length and the words of each range. */
 export function diffHeap(wasm: QuickJsExports, { heap: base }: Image): Int32Array<ArrayBuffer> {
   const heap = wordsOf(wasm);
   const ranges: [start: number, end: number][] = [];
   let last: [start: number, end: number] | undefined;
   for (let at = 0; at < heap.length; at++) {
+    if (at % BLOCK_WORDS === 0 && at < base.length && blockOf(heap, at).equals(blockOf(base, at))) {
+      at += BLOCK_WORDS - 1;
+      continue;
+    }
     if (heap[at] === (at < base.length ? base[at] : 0)) continue;
     // Past the image the script's own objects lie close together, and long gaps keep the ranges few.
     if (last !== undefined && at - last[1] <= (at < base.length ? MAX_GAP_WORDS : 256)) last[1] = at + 1;

@@ -1,5 +1,14 @@
 import { Entry, HOST_FUNCTIONS, type HostFunction, type Primitive } from "../bridge.js";
-import { diffHeap, type Image, loadImage, patchHeap, STACK_BYTES, scrubHeap, writeImage } from "./heap.js";
+import {
+  diffHeap,
+  type Image,
+  loadImage,
+  patchHeap,
+  resetHeap,
+  STACK_BYTES,
+  scrubHeap,
+  writeImage,
+} from "./heap.js";
 import { instantiate, type QuickJsExports, type WasmModule } from "./wasm.js";
 
 const ERRNO_NOT_SUPPORTED = 52;
@@ -8,6 +17,10 @@ const STRIP_SOURCE = 16;
 const MAX_STACK_BYTES = STACK_BYTES - 96 * 1024;
 /** A word at the far end of the stack, which the guest never reaches, for a length to be written to. */
 const SCRATCH = 1024;
+/** A few words after it, for the arguments of a call into the guest. */
+const ARGUMENTS = SCRATCH + 16;
+/** Free room in the image. A run that needs no more leaves an instance that can be reset. */
+const SPARE_BYTES = 2 ** 20;
 const MAX_HEAP_BYTES = 3 * 2 ** 30;
 
 /** A value inside the guest. */
@@ -38,6 +51,7 @@ export class Vm {
   host: VmHost | undefined;
   readonly #wasm: QuickJsExports;
   #bytes: Buffer;
+  #wordView: Int32Array = new Int32Array(0);
   #entry = 0;
   #fatal: Handle | undefined;
 
@@ -108,12 +122,25 @@ export class Vm {
     wasm.qjs_set_promise_rejection_handler(1);
     wasm.qjs_set_max_stack_size(MAX_STACK_BYTES);
     wasm.qjs_run_gc();
+    this.reserve(SPARE_BYTES);
     return writeImage(wasm, entry);
   }
 
   /** The bytes that QuickJS counts against its limit. */
   allocatedBytes(): number {
     return this.#wasm.qjs_get_allocated_size() >>> 0;
+  }
+
+  /**
+   * Gets ready for `bytes` of live data. Otherwise memory would grow by one page at a time, and the collector
+   * would search the heap for cycles again and again.
+   */
+  reserve(bytes: number): void {
+    const wasm = this.#wasm;
+    wasm.wasm_free(wasm.wasm_malloc(bytes));
+    wasm.qjs_set_gc_threshold(
+      Math.max(wasm.qjs_get_gc_threshold() >>> 0, this.allocatedBytes() + bytes * 0.8),
+    );
   }
 
   limitMemory(bytes: number): void {
@@ -124,10 +151,10 @@ export class Vm {
   enter(...args: readonly (Primitive | Handle)[]): Primitive {
     const wasm = this.#wasm;
     const values = args.map((arg) => (typeof arg === "object" ? arg.pointer : this.#create(arg)));
-    const list = this.#allocate(values.length * 4);
-    for (const [index, value] of values.entries()) this.#memory().writeInt32LE(value | 0, list + index * 4);
-    const result = wasm.qjs_call(this.#entry, this.#entry, values.length, list);
-    wasm.wasm_free(list);
+    // The list is read before the guest runs, so a call from within this one may write over it.
+    const words = this.#words();
+    for (let index = 0; index < values.length; index++) words[ARGUMENTS / 4 + index] = values[index] ?? 0;
+    const result = wasm.qjs_call(this.#entry, this.#entry, values.length, ARGUMENTS);
     for (const value of values) wasm.qjs_free_value(value);
     if (wasm.qjs_is_exception(result)) this.#uncaught(args[0] === Entry.crashed);
     const primitive = this.#read(result);
@@ -152,6 +179,12 @@ export class Vm {
   save(image: Image, options: { readonly scrub: boolean }): Int32Array<ArrayBuffer> {
     if (options.scrub) scrubHeap(this.#wasm);
     return diffHeap(this.#wasm, image);
+  }
+
+  /** Puts every byte back as a new instance has it, which is far cheaper. Gives false if it has grown. */
+  reset(image: Image): boolean {
+    this.host = this.#fatal = undefined;
+    return resetHeap(this.#wasm, image);
   }
 
   /** Gives an unused instance a saved state. */
@@ -193,9 +226,8 @@ export class Vm {
 
   #serve(count: number, list: number): number {
     const args: Primitive[] = [];
-    for (let index = 0; index < count; index++)
-      args.push(this.#read(this.#memory().readInt32LE(list + index * 4)));
-    const name = HOST_FUNCTIONS[Number(args.shift())];
+    for (let index = 1; index < count; index++) args.push(this.#read(this.#words()[list / 4 + index] ?? 0));
+    const name = count > 0 ? HOST_FUNCTIONS[Number(this.#read(this.#words()[list / 4] ?? 0))] : undefined;
     if (name === undefined || this.host === undefined) return Vm.#noHost();
     if (name !== "evaluate") return this.#create(this.host.call(name, args));
     const [code, file] = [String(args[0]), String(args[1])];
@@ -218,6 +250,11 @@ export class Vm {
     // Growth detaches the old buffer, which then reads as empty.
     if (this.#bytes.length === 0) this.#bytes = Buffer.from(this.#wasm.memory.buffer);
     return this.#bytes;
+  }
+
+  #words(): Int32Array {
+    if (this.#wordView.length === 0) this.#wordView = new Int32Array(this.#wasm.memory.buffer);
+    return this.#wordView;
   }
 
   #allocate(bytes: number): number {
@@ -247,7 +284,7 @@ export class Vm {
     if (wasm.qjs_is_number(value)) return wasm.qjs_get_float64(value);
     if (!wasm.qjs_is_string(value)) return undefined;
     const text = wasm.qjs_get_string_len(value, SCRATCH) >>> 0 || this.#outOfMemory();
-    const length = this.#memory().readUInt32LE(SCRATCH);
+    const length = (this.#words()[SCRATCH / 4] ?? 0) >>> 0;
     this.host?.reading(length);
     const result = this.#memory().toString("utf8", text, text + length);
     wasm.qjs_free_cstring(text);

@@ -7,6 +7,7 @@ export type WasmModule = object;
 /** The part of quickjs-wasi's C interface that is used here. A value is a pointer that its holder frees. */
 export interface QuickJsExports {
   readonly memory: { readonly buffer: ArrayBuffer; grow(pages: number): number };
+  readonly __stack_pointer: { value: number };
   _initialize(): void;
   wasm_malloc(bytes: number): number;
   wasm_free(pointer: number): void;
@@ -17,6 +18,8 @@ export interface QuickJsExports {
   qjs_set_max_stack_size(bytes: number): void;
   qjs_get_allocated_size(): number;
   qjs_run_gc(): void;
+  qjs_get_gc_threshold(): number;
+  qjs_set_gc_threshold(bytes: number): void;
   qjs_eval(code: number, length: number, file: number, flags: number): number;
   qjs_compile(code: number, length: number, file: number, flags: number, strip: number, size: number): number;
   qjs_eval_bytecode(bytes: number, length: number): number;

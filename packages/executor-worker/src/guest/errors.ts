@@ -4,12 +4,21 @@ import { define, fromHost, host } from "./host.js";
 
 let prepare: typeof Error.prepareStackTrace | undefined;
 
-/** The current stack in QuickJS's own form, which is much quicker to get than a rewritten one. */
-export function plainStack(): string {
-  Reflect.set(Error, "prepareStackTrace", undefined);
-  const { stack = "" } = new Error();
-  Reflect.set(Error, "prepareStackTrace", prepare);
-  return stack;
+const { captureStackTrace } = Error;
+// A script may redefine the property, but the engine only heeds its own setter.
+const accessor: PropertyDescriptor | undefined = Object.getOwnPropertyDescriptor(Error, "prepareStackTrace");
+const setPrepare = accessor?.set?.bind(Error);
+
+/**
+ * The current stack in QuickJS's own form, which is much quicker to get than a rewritten one. It starts at the
+ * caller of `above`, since each frame costs as much as the rest of a call's way out.
+ */
+export function plainStack(above: (...args: never[]) => unknown = plainStack): string {
+  const holder = { stack: "" };
+  setPrepare?.(undefined);
+  captureStackTrace(holder, above);
+  setPrepare?.(prepare);
+  return holder.stack;
 }
 
 function classNames(value: object): string[] {

@@ -36,6 +36,7 @@ const guestHost: GuestHost = {
   stack: plainStack,
   callLine: (line, column, name) => Number(host.callLine(line, column, name)),
   servers: () => fromHost(host.servers()),
+  isServer: (name) => host.isServer(name) === 1,
   hiddenNames: (server) => fromHost(host.hiddenNames(server)),
   toolNames: (server) => fromHost(host.toolNames(server)),
   request: (request) => Number(send(request)),

@@ -6,8 +6,18 @@ const WARM_UP_ROUNDS = 16;
 /** Defines `Math.random` and `crypto` over one sfc32 generator, and gives the function that seeds it. */
 export function installRandom(): (seed: string) => void {
   let [a, b, c, counter] = [0, 0, 0, 0];
+  /** Most scripts draw nothing, so a seed is only taken in by the first draw. */
+  let unusedSeed: string | undefined;
+
+  function takeSeed(seed: string): void {
+    unusedSeed = undefined;
+    const word = (index: number): number => Number.parseInt(seed.slice(index * 8, index * 8 + 8), 16) | 0;
+    [a, b, c, counter] = [word(0), word(1), word(2), word(3)];
+    for (let round = 0; round < WARM_UP_ROUNDS; round++) next();
+  }
 
   function next(): number {
+    if (unusedSeed !== undefined) takeSeed(unusedSeed);
     const word = (a + b + counter) | 0;
     counter = (counter + 1) | 0;
     a = b ^ (b >>> 9);
@@ -37,8 +47,6 @@ export function installRandom(): (seed: string) => void {
   define(Math, { random: () => ((next() >>> 5) * 2 ** 26 + (next() >>> 6)) / 2 ** 53 });
   define(globalThis, { crypto: { getRandomValues, randomUUID } });
   return (seed) => {
-    const word = (index: number): number => Number.parseInt(seed.slice(index * 8, index * 8 + 8), 16) | 0;
-    [a, b, c, counter] = [word(0), word(1), word(2), word(3)];
-    for (let round = 0; round < WARM_UP_ROUNDS; round++) next();
+    unusedSeed = seed;
   };
 }

@@ -23,7 +23,7 @@ const RETIRE_AFTER_MS = 5000;
 const USUAL_THREADS = Math.min(Math.max(availableParallelism(), 2), 4);
 const TURN_ENDS = new Set(["ready", "waiting", "parked", "done"]);
 
-type Setup = Omit<WorkerSetup, "signals">;
+type Setup = Omit<WorkerSetup, "shared">;
 type PoolLimits = { readonly maxWorkers: number; readonly maxJobs: number };
 
 function failed(error: ExecutionError): Completion {
@@ -133,7 +133,7 @@ export class Pool {
 
   #work(thread: Thread, task: Task): void {
     try {
-      thread.send(task.takeWork());
+      thread.work(task, { watch: this.#tasks.size === 1 });
     } catch (error) {
       this.#abandon(task, crashed(`its job or an answer is not plain data (${messageOf(error)})`));
     }

@@ -1,5 +1,6 @@
+import { AsyncResource } from "node:async_hooks";
 import type { Answer, Completion, ExecutionListener, Job } from "@typecall/core";
-import type { Command, Report } from "../protocol.js";
+import type { Command, Report, ToolChanges } from "../protocol.js";
 import type { ParkedRun } from "../worker/run.js";
 
 /** A job as the pool sees it, wherever its state is. */
@@ -11,6 +12,8 @@ export class Task {
   /** When `stop` was called. */
   stoppedAtMs: number | undefined;
   readonly #listener: ExecutionListener;
+  /** Reports arrive in whatever async context last used their thread, which may be another run's. */
+  readonly #context = new AsyncResource("typecall");
   #answers: [number, Answer][] = [];
   #hasStarted = false;
   #answersSent = 0;
@@ -32,13 +35,19 @@ export class Task {
     this.#answers.push([id, answer]);
   }
 
-  /** The command that does this task's work so far. */
-  takeWork(): Command {
+  /** The command that does this task's work so far, for a worker whose last job had `knownTools`. */
+  takeWork(knownTools: Job["tools"]): Command {
     if (!this.#hasStarted) {
       this.#hasStarted = true;
-      return { type: "start", job: this.job };
+      const { tools, ...job } = this.job;
+      const entries: ToolChanges["entries"][number][] = [];
+      tools.forEach((entry, place) => {
+        if (entry !== knownTools[place]) entries.push([place, entry]);
+      });
+      return { type: "start", job, tools: { length: tools.length, entries } };
     }
-    const [answers, parked] = [this.#answers, this.parked];
+    const answers = this.#answers;
+    const { parked } = this;
     this.#answersSent += answers.length;
     this.#answers = [];
     this.parked = undefined;
@@ -47,6 +56,10 @@ export class Task {
 
   /** Passes on what the listener should hear. It throws what the listener throws. */
   tell(report: Report): void {
+    this.#context.runInAsyncScope(this.#tell, this, report);
+  }
+
+  #tell(report: Report): void {
     const listener = this.#listener;
     if (report.type === "log") listener.log(report.text);
     else if (report.type === "note") listener.note(report.text);

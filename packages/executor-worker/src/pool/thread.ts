@@ -1,5 +1,8 @@
+// Not the global, which an application's tests may replace with one that never fires.
+import { setImmediate } from "node:timers";
 import { Worker } from "node:worker_threads";
-import type { ExecutionError } from "@typecall/core";
+import type { ExecutionError, Job } from "@typecall/core";
+import { MAX_MAIL_CHARS, Mailbox } from "../mailbox.js";
 import { type Command, nowMs, type Report, Signals, type WorkerSetup } from "../protocol.js";
 import type { Task } from "./task.js";
 
@@ -7,6 +10,18 @@ import type { Task } from "./task.js";
 const STACK_MB = 16;
 /** For the worker's own JavaScript: strings on their way in and out, and formatters. */
 const HEAP_MB = 1024;
+/** How long the host blocks for a reply, before it leaves that to its event loop. */
+const WATCH_MS = 1;
+
+/** Whether a command is short, and JSON carries it unchanged. */
+function fitsMail(command: Command): boolean {
+  if (command.type === "start") return command.job.session?.snapshot === undefined;
+  if (command.type !== "answer") return command.type === "park";
+  let chars = 0;
+  for (const { 1: answer } of command.answers)
+    chars += answer.kind === "value" ? answer.json.length : Infinity;
+  return command.parked === undefined && chars < MAX_MAIL_CHARS;
+}
 
 /** What a thread tells its pool. */
 export interface ThreadListener {
@@ -25,23 +40,37 @@ export class Thread {
   /** Why it is being ended, if that is its task's fault. */
   verdict: ExecutionError | undefined;
   readonly #worker: Worker;
+  readonly #listener: ThreadListener;
+  readonly #commands = new Mailbox();
+  readonly #reports = new Mailbox();
+  #tools: Job["tools"] = [];
+  /** Commands on the port that no reply has yet shown to be read. One in the mailbox could overtake them. */
+  #isPortInUse = false;
+  #isWatching = false;
 
-  constructor(setup: Omit<WorkerSetup, "signals">, listener: ThreadListener) {
+  constructor(setup: Omit<WorkerSetup, "shared">, listener: ThreadListener) {
+    this.#listener = listener;
+    const shared = {
+      signals: this.signals.buffer,
+      commands: this.#commands.buffer,
+      reports: this.#reports.buffer,
+    };
     this.#worker = new Worker(new URL("../worker/main.js", import.meta.url), {
-      workerData: { ...setup, signals: this.signals.buffer } satisfies WorkerSetup,
+      workerData: { ...setup, shared } satisfies WorkerSetup,
       // Inherited flags such as --input-type or a loader would break the worker or slow it down.
       execArgv: [],
       env: {},
       resourceLimits: { stackSizeMb: STACK_MB, maxOldGenerationSizeMb: HEAP_MB },
     });
     let cause: Error | undefined;
-    this.#worker.on("message", (reports: readonly Report[]) => {
-      for (const report of reports) listener.report(this, report);
-    });
+    this.#worker.on("message", (reports: readonly Report[]) => this.#hear(reports));
     this.#worker.on("error", (error) => {
       cause = error;
     });
-    this.#worker.on("exit", () => listener.exit(this, cause));
+    this.#worker.on("exit", () => {
+      this.#collect(0);
+      listener.exit(this, cause);
+    });
     this.#worker.unref();
   }
 
@@ -51,9 +80,28 @@ export class Thread {
     this.signals.shouldStop = false;
   }
 
+  /**
+   * Has the worker do its task's work so far. With `watch`, the host waits a moment for the reply, after what
+   * its event loop has ready. That pays only if it has nothing else to wait for.
+   */
+  work(task: Task, { watch }: { readonly watch: boolean }): void {
+    const command = task.takeWork(this.#tools);
+    if (watch && !this.#isWatching) {
+      this.#isWatching = true;
+      this.#reports.open();
+      setImmediate(this.#watch);
+    }
+    this.send(command);
+    if (command.type === "start") this.#tools = task.job.tools;
+  }
+
   send(command: Command): void {
-    const parked = command.type === "answer" ? command.parked : undefined;
-    this.#worker.postMessage(command, parked === undefined ? [] : [parked.heap.buffer]);
+    if (this.#isPortInUse || !fitsMail(command) || !this.#commands.put(JSON.stringify(command))) {
+      const parked = command.type === "answer" ? command.parked : undefined;
+      this.#worker.postMessage(command, parked === undefined ? [] : [parked.heap.buffer]);
+      this.#commands.close();
+      this.#isPortInUse = true;
+    }
     if (command.type !== "drop") this.state = command.type === "park" ? "parking" : "running";
   }
 
@@ -62,5 +110,20 @@ export class Thread {
     this.state = "ending";
     this.verdict ??= verdict;
     await this.#worker.terminate();
+  }
+
+  readonly #watch = (): void => this.#collect(WATCH_MS);
+
+  #collect(waitMs: number): void {
+    if (!this.#isWatching) return;
+    this.#isWatching = false;
+    const text = this.#reports.take(waitMs);
+    // Only the worker's own code writes there.
+    if (text !== undefined) this.#hear(JSON.parse(text) as Report[]);
+  }
+
+  #hear(reports: readonly Report[]): void {
+    this.#isPortInUse = false;
+    for (const report of reports) this.#listener.report(this, report);
   }
 }

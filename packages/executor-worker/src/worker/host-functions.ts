@@ -70,6 +70,8 @@ export function createHostFunctions(
     return { code: GUEST_CODES.find((known) => known === code) ?? "script_error", message: message(text) };
   };
   const at = (line: Primitive): { line?: number } => (whole(line) > 0 ? { line: whole(line) } : {});
+  const toolsOf = (server: Primitive): Job["tools"][number] | undefined =>
+    scene.tools.find((entry) => entry[0] === server);
 
   return {
     callLine(line, column, name) {
@@ -82,12 +84,19 @@ export function createHostFunctions(
       return JSON.stringify(explainer.explain(String(text), position, String(builtIn)));
     },
     servers: () => JSON.stringify(scene.tools.map(([server]) => server)),
-    hiddenNames: (server) => JSON.stringify(scene.tools.find(([name]) => name === server)?.[2] ?? []),
-    toolNames: (server) => JSON.stringify(scene.tools.find(([name]) => name === server)?.[1] ?? null),
+    isServer: (server) => Number(toolsOf(server) !== undefined),
+    hiddenNames: (server) => JSON.stringify(toolsOf(server)?.[2] ?? []),
+    toolNames: (server) => JSON.stringify(toolsOf(server)?.[1] ?? null),
     call(server, name, json, raw, line) {
-      const texts = { server: String(server), name: String(name), args: String(json) };
-      const chars = texts.server.length + texts.name.length + texts.args.length;
-      return outbox.request({ kind: "call", ...texts, raw: raw === 1, ...at(line) }, chars);
+      const request: Request & { line?: number } = {
+        kind: "call",
+        server: String(server),
+        name: String(name),
+        args: String(json),
+        raw: raw === 1,
+      };
+      if (whole(line) > 0) request.line = whole(line);
+      return outbox.request(request, request.server.length + request.name.length + request.args.length);
     },
     request: (kind, number, text) => outbox.request(requestOf(kind, number, text), String(text).length),
     cancel: (id) => outbox.cancel(whole(id)),

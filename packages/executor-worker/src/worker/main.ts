@@ -1,46 +1,80 @@
-import { parentPort, workerData } from "node:worker_threads";
+import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
+import type { Job } from "@typecall/core";
 import { readImage } from "../engine/heap.js";
 import { Vm } from "../engine/vm.js";
-import { type Command, type Report, Signals, type WorkerSetup } from "../protocol.js";
+import { MAX_MAIL_CHARS, Mailbox } from "../mailbox.js";
+import { type Command, type Report, Signals, type ToolChanges, type WorkerSetup } from "../protocol.js";
 import { Run, type Workplace } from "./run.js";
+
+/** How long the worker blocks for a command. After that it rests in its event loop, where V8 frees memory. */
+const LISTEN_MS = 5000;
 
 if (parentPort === null) throw new Error("This module runs only as a worker thread.");
 const port = parentPort;
 // The pool is the only sender.
 const setup = workerData as WorkerSetup;
 const image = readImage(setup.image);
+const inbox = new Mailbox(setup.shared.commands);
+const outbox = new Mailbox(setup.shared.reports);
 
 let reports: Report[] = [];
-let spare: Vm | undefined = new Vm(setup.module, image);
+/** Whether some of this turn's reports went by the port, so that the rest must follow them. */
+let hasPosted = false;
+let vm = new Vm(setup.module, image);
 let run: Run | undefined;
+let tools: Job["tools"] = [];
 
 const workplace: Workplace = {
   engine: setup.engine,
   image,
-  imageBytes: spare.allocatedBytes(),
-  signals: new Signals(setup.signals),
+  imageBytes: vm.allocatedBytes(),
+  signals: new Signals(setup.shared.signals),
   report: (report) => void reports.push(report),
   flush() {
     if (reports.length === 0) return;
     const last = reports.at(-1);
     port.postMessage(reports, last?.type === "parked" ? [last.parked.heap.buffer] : []);
+    outbox.close();
+    hasPosted = true;
     reports = [];
   },
 };
 
-function takeVm(): Vm {
-  const vm = spare ?? new Vm(setup.module, image);
-  spare = undefined;
-  return vm;
+/** The characters in a report, roughly. Bytes cannot go as JSON at all. */
+function sizeOf(report: Report): number {
+  if (report.type === "request") return report.request.kind === "call" ? report.request.args.length : 0;
+  if (report.type !== "done") return report.type === "parked" ? Infinity : 0;
+  const { completion } = report;
+  if (completion.snapshot !== undefined) return Infinity;
+  return completion.status === "ok" ? (completion.json?.length ?? 0) : 0;
+}
+
+function endTurn(reply: Report): void {
+  reports.push(reply);
+  let size = 0;
+  for (const report of reports) size += sizeOf(report);
+  if (!hasPosted && size < MAX_MAIL_CHARS && outbox.isOpen && outbox.put(JSON.stringify(reports)))
+    reports = [];
+  else workplace.flush();
+  hasPosted = false;
+}
+
+function changeTools({ length, entries }: ToolChanges): Job["tools"] {
+  const changed = tools.slice(0, length);
+  for (const [place, entry] of entries) changed[place] = entry;
+  tools = changed;
+  return changed;
 }
 
 function obey(command: Command): Report | undefined {
   switch (command.type) {
-    case "start":
-      run = Run.create(workplace, takeVm(), command.job);
-      return run.start(command.job);
+    case "start": {
+      const job = { ...command.job, tools: changeTools(command.tools) };
+      run = Run.create(workplace, vm, job);
+      return run.start(job);
+    }
     case "answer":
-      if (command.parked !== undefined) run = Run.resume(workplace, takeVm(), command.parked);
+      if (command.parked !== undefined) run = Run.resume(workplace, vm, command.parked);
       return run?.answer(command.answers);
     case "park":
       return run && { type: "parked", parked: run.park() };
@@ -49,14 +83,41 @@ function obey(command: Command): Report | undefined {
   }
 }
 
+/** The next command, unless none comes for a while. The inbox is open. */
+function receive(): Command | undefined {
+  // The pool closes the inbox after it has used the port, but may have done so before it was opened.
+  const posted = receiveMessageOnPort(port);
+  if (posted !== undefined) return posted.message as Command;
+  const text = inbox.take(LISTEN_MS);
+  return (text === undefined ? receiveMessageOnPort(port)?.message : JSON.parse(text)) as Command | undefined;
+}
+
+/** Obeys commands until the run has left this worker, or the pool falls silent. */
+function serve(first: Command | undefined): void {
+  for (let command = first; command !== undefined; command = receive()) {
+    const reply = obey(command);
+    inbox.open();
+    if (reply !== undefined) endTurn(reply);
+    if (reply?.type === "waiting") continue;
+    run = undefined;
+    // The next instance is made ready while the host is busy with this reply.
+    if (!vm.reset(image)) vm = new Vm(setup.module, image);
+    listenSoon();
+    return;
+  }
+}
+
+let listening: NodeJS.Immediate | undefined;
+
+/** Between runs the event loop gets a turn, for V8's own tasks. */
+function listenSoon(): void {
+  listening = setImmediate(() => serve(receive()));
+}
+
 port.on("message", (command: Command) => {
-  const reply = obey(command);
-  if (reply !== undefined) workplace.report(reply);
-  workplace.flush();
-  if (reply?.type === "waiting") return;
-  run = undefined;
-  // The next instance is made while the host is busy with this reply.
-  spare ??= new Vm(setup.module, image);
+  clearImmediate(listening);
+  serve(command);
 });
-workplace.report({ type: "ready" });
-workplace.flush();
+inbox.open();
+endTurn({ type: "ready" });
+listenSoon();

@@ -17,6 +17,8 @@ const MAX_VALUE_MB = 64;
 const HALT_MS = 2000;
 /** Memory that is free inside the instance still costs the host, so its whole size has a limit too. */
 const FRAGMENTATION = { factor: 2, slackBytes: 16 * MB };
+/** A result's text and the values that are read from it take about this much of the heap. */
+const LARGE_RESULT = { chars: 250_000, bytesPerChar: 5 };
 
 /** What the runs of one worker share. */
 export interface Workplace {
@@ -108,7 +110,10 @@ export class Run implements VmHost {
         if (!this.#outbox.settle(id)) continue;
         if (answer.kind !== "value") this.#step(Entry.answer, id, JSON.stringify(answer));
         else if (answer.json.length > this.#state.limits.memoryMb * MB) this.outOfMemory();
-        else this.#step(Entry.value, id, answer.json);
+        else {
+          if (answer.json.length > LARGE_RESULT.chars) this.#makeRoom(answer.json.length);
+          this.#step(Entry.value, id, answer.json);
+        }
       }
     });
   }
@@ -170,6 +175,12 @@ export class Run implements VmHost {
       // The failure stands without its line.
       return new Halt(failure);
     }
+  }
+
+  /** Only in the lower half of the limit, so that putting a collection off cannot be what ends a run. */
+  #makeRoom(chars: number): void {
+    const bytes = chars * LARGE_RESULT.bytesPerChar;
+    if (this.#vm.memoryBytes + bytes < (this.#state.limits.memoryMb * MB) / 2) this.#vm.reserve(bytes);
   }
 
   #send(report: Report): void {
