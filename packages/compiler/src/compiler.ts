@@ -75,7 +75,7 @@ function listsFor({ mentions }: Prepared, { servers, tools }: ToolScope): [strin
 }
 
 function present(queue: Queue, script: Script, prepared: Prepared): PreparedScript {
-  const { segments, resultsRead, ...plain } = prepared;
+  const { segments, ...plain } = prepared;
   return {
     ...plain,
     locate(line) {
@@ -89,7 +89,7 @@ function present(queue: Queue, script: Script, prepared: Prepared): PreparedScri
         }
       );
     },
-    resultsReadAt: (line) => resultsRead.find(([at]) => at === line)?.[1] ?? [],
+    resultsReadAt: (line) => queue.send({ kind: "reads", script, line }),
     async check(scope, { signal } = {}): Promise<Verdict> {
       if (prepared.diagnostics.length > 0) return { diagnostics: prepared.diagnostics };
       const lists = listsFor(prepared, scope);

@@ -92,6 +92,26 @@ describe("defineTool", () => {
     expect(await giving(cycle)).toMatchObject({ value: null, notes: [expect.stringContaining("succeeded")] });
     expect((await giving(undefined)).value).toBeNull();
   });
+
+  test("a result is the same whether or not something beside it needs converting", async () => {
+    const giving = (value) => call(defineTool({ ...base, handler: () => value }), {});
+    const exotic = {
+      withBigInt: true,
+      withMap: true,
+      withSet: true,
+      withDate: true,
+      withNullPrototype: true,
+    };
+    await fc.assert(
+      fc.asyncProperty(fc.anything({ ...exotic, withSparseArray: true }), async (value) => {
+        const [alone, beside] = [await giving([value]), await giving([value, 1n])];
+        fc.pre(beside.notes === undefined);
+        expect(`${alone.json.slice(0, -1)},"1"]`).toBe(beside.json);
+        expect({ ...alone }).toEqual({ value: JSON.parse(alone.json) });
+      }),
+      { seed: 2, numRuns: 300 },
+    );
+  });
 });
 
 describe("names", () => {

@@ -1,7 +1,7 @@
 import type { ToolName } from "@typecall/core";
+import type { Program } from "../syntax/program.js";
 import { keyName, type Node, outermost } from "../syntax/tree.js";
 import { type Flow, INPUT } from "./flow.js";
-import { remember } from "./heap.js";
 import { isToolPath, originOf, type ToolPath } from "./values.js";
 
 /** Whether the analysis sees everything that is done here with `tools` or a server. */
@@ -35,21 +35,20 @@ export function mentionsOf(flow: Flow): Partial<ToolName>[] {
   return [...new Map(mentions.map((mention) => [JSON.stringify(mention), mention])).values()];
 }
 
-/** For each line of the entry file, the tools whose results it reads. */
-export function resultsRead({ files }: Flow): [line: number, tools: ToolName[]][] {
-  const lines = new Map<number, ToolName[]>();
+/** The tools whose results a line of the entry file reads. */
+export function resultsReadAt({ files }: Flow, line: number): ToolName[] {
+  const known: ToolName[] = [];
   const file = files.at(-1);
   file?.cells.forEach(({ values }, node) => {
-    let known: ToolName[] | undefined;
+    const at = node.type === "MemberExpression" ? node.property : node;
+    if (file.unit.source.positionOf(at.start).line !== line || isOnlyStored(node)) return;
     for (const value of values) {
       const tool = originOf(value)?.tool;
-      if (tool === undefined || tool === INPUT || isOnlyStored(node)) continue;
-      const at = node.type === "MemberExpression" ? node.property : node;
-      known ??= remember(lines, file.unit.source.positionOf(at.start).line, () => []);
+      if (tool === undefined || tool === INPUT) continue;
       if (!known.some(({ server, name }) => server === tool.server && name === tool.name)) known.push(tool);
     }
   });
-  return [...lines];
+  return known;
 }
 
 /** An `await` that puts a result in a variable does not read it. */
@@ -63,7 +62,7 @@ function isOnlyStored(node: Node): boolean {
 }
 
 /** Whether a program can catch a failed call. */
-export function handlesErrors({ files }: Flow): boolean {
+export function handlesErrors({ units }: Program): boolean {
   const catches = (node: Node): boolean => {
     if (node.type === "CatchClause") return true;
     if (node.type !== "CallExpression" || node.callee.type !== "MemberExpression") return false;
@@ -75,5 +74,5 @@ export function handlesErrors({ files }: Flow): boolean {
       (name === "then" && node.arguments.length > 1)
     );
   };
-  return files.some(({ unit }) => unit.source.nodes.some(catches));
+  return units.some(({ source }) => source.nodes.some(catches));
 }

@@ -16,6 +16,8 @@ export class Child {
   readonly #process: ChildProcess;
   readonly #exited: Promise<void>;
   #isReady = false;
+  /** The servers of the last check, which the process keeps. */
+  #servers: readonly string[] | undefined;
   #loss: Loss | undefined;
   #settle: ((outcome: { readonly reply: unknown } | Loss) => void) | undefined;
 
@@ -72,7 +74,7 @@ export class Child {
             this.#lose({ cause: "hung", detail: `it gave no answer in ${timeoutMs} ms` }),
         );
       // A request that the channel refuses ends in the process's exit.
-      this.#process.send(request, () => {});
+      this.#process.send(this.#shorten(request), () => {});
       const timer = setTimeout(expire, this.#isReady ? timeoutMs : timeoutMs + startMs);
       const settle = (outcome: { readonly reply: unknown } | Loss): void => {
         clearTimeout(timer);
@@ -88,6 +90,13 @@ export class Child {
     this.#lose({ cause: "failed", detail: "it was closed" });
     this.#process.ref();
     await this.#exited;
+  }
+
+  #shorten(request: Request): Request {
+    if (request.kind !== "check") return request;
+    if (request.servers === this.#servers) return { ...request, servers: undefined };
+    this.#servers = request.servers;
+    return request;
   }
 
   #lose(loss: Loss): void {

@@ -22,7 +22,8 @@ function warmUp(): void {
   };
   try {
     service.answer({ kind: "prepare", script });
-    service.answer({ kind: "check", script, servers: ["a"], lists: [["a", 0, [tool]]] });
+    // It names no servers, which would replace those that the parent counts on.
+    service.answer({ kind: "check", script, lists: [["a", 0, [tool]]] });
   } catch {
     // The first check that needs TypeScript starts it again, and reports why it cannot.
     service.checker.close();

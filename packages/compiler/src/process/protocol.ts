@@ -12,11 +12,13 @@ export interface Script {
 /** What the compiler's process is asked. It answers one request at a time. */
 export type Request =
   | { readonly kind: "prepare"; readonly script: Script }
+  | { readonly kind: "reads"; readonly script: Script; readonly line: number }
   | { readonly kind: "imports"; readonly file: string; readonly text: string }
   | {
       readonly kind: "check";
       readonly script: Script;
-      readonly servers: readonly string[];
+      /** Left out when they are those of the last check. */
+      readonly servers?: readonly string[] | undefined;
       /** A list is sent by its id alone, until the process says that it needs the tools. */
       readonly lists: readonly (readonly [server: string, id: number, tools?: readonly Tool[]])[];
     };
@@ -29,7 +31,6 @@ export interface Prepared {
   readonly handlesErrors: boolean;
   readonly scope?: string;
   readonly segments: readonly Segment[];
-  readonly resultsRead: readonly (readonly [line: number, tools: readonly ToolName[]])[];
 }
 
 /** A file that a module's file imports. */
@@ -42,6 +43,7 @@ export interface RelativeImport {
 /** The answer to each kind of request. */
 export interface Replies {
   readonly prepare: Prepared;
+  readonly reads: readonly ToolName[];
   readonly imports: readonly RelativeImport[];
   readonly check: Verdict | "needs tools";
 }
@@ -51,7 +53,7 @@ export type Message = "ready" | { readonly reply: Replies[keyof Replies] } | { r
 
 /** A script that gave no code. */
 export function unprepared(diagnostics: readonly Diagnostic[]): Prepared {
-  return { diagnostics, code: "", mentions: [], handlesErrors: false, segments: [], resultsRead: [] };
+  return { diagnostics, code: "", mentions: [], handlesErrors: false, segments: [] };
 }
 
 /** The finding for a script that the parser cannot get through. */

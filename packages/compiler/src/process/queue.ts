@@ -40,8 +40,8 @@ export class Queue {
         `${this.#maxQueued} scripts are already waiting for the checker. Try again shortly.`,
       );
     }
-    this.#length++;
-    const turn = this.#last.then(() => this.#deliver(request, signal)).finally(() => this.#length--);
+    const deliver = (): Promise<unknown> => this.#deliver(request, signal);
+    const turn = (this.#length++ === 0 ? deliver() : this.#last.then(deliver)).finally(() => this.#length--);
     // Its own caller handles a request's failure; the next request only waits for its end.
     this.#last = turn.catch(() => {});
     // The process answers each kind of request with that kind's reply.

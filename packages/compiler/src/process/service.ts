@@ -1,10 +1,11 @@
-import type { Diagnostic, Tool, Verdict } from "@typecall/core";
+import type { Diagnostic, Tool, ToolName, Verdict } from "@typecall/core";
 import { parseSync } from "oxc-parser";
 import { check } from "../check/check.js";
 import { bounded } from "../check/findings.js";
 import { type Code, emit } from "../emit/code.js";
+import { directMentions } from "../flow/direct-mentions.js";
 import { Flow } from "../flow/flow.js";
-import { handlesErrors, mentionsOf, resultsRead } from "../flow/mentions.js";
+import { handlesErrors, mentionsOf, resultsReadAt } from "../flow/mentions.js";
 import { readScope } from "../flow/read-scope.js";
 import { writeUntypedScope } from "../flow/write-scope.js";
 import {
@@ -36,11 +37,13 @@ export class Service {
   /** Least recently used first. */
   readonly #lists = new Map<number, readonly Tool[]>();
   #toolCount = 0;
+  #servers: readonly string[] = [];
 
   answer(request: Request): Replies[keyof Replies] {
     try {
       if (request.kind === "prepare") return this.#prepare(request.script);
       if (request.kind === "check") return this.#check(request);
+      if (request.kind === "reads") return this.#reads(request.script, request.line);
       const { file, text } = request;
       return relativeSpecifiers(text, file).map((specifier) => ({
         specifier,
@@ -48,7 +51,7 @@ export class Service {
       }));
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      if (request.kind === "imports") return [];
+      if (request.kind === "imports" || request.kind === "reads") return [];
       return request.kind === "prepare" ? unprepared([TOO_COMPLEX]) : { diagnostics: [TOO_COMPLEX] };
     }
   }
@@ -72,22 +75,29 @@ export class Service {
     const code = emit(program, session === undefined ? "run" : "session");
     const faults = program.units.some(({ source }) => source.isDoubtful) ? findSyntaxErrors(code) : [];
     if (faults.length > 0) return unprepared(bounded(faults));
-    const flow = new Flow(
-      program,
-      session && { inherit: (heap, isReached) => readScope(session.scope, heap, isReached) },
-    );
-    return {
+    const plain = {
       diagnostics: [],
       code: code.text,
       segments: code.segments,
-      mentions: mentionsOf(flow),
-      handlesErrors: handlesErrors(flow),
-      resultsRead: resultsRead(flow),
-      ...(session && { scope: writeUntypedScope(flow) }),
+      handlesErrors: handlesErrors(program),
     };
+    const mentions = session === undefined ? directMentions(program) : undefined;
+    if (mentions !== undefined) return { ...plain, mentions };
+    const flow = follow(program, script);
+    return { ...plain, mentions: mentionsOf(flow), ...(session && { scope: writeUntypedScope(flow) }) };
   }
 
-  #check({ script, servers, lists }: Request & { readonly kind: "check" }): Verdict | "needs tools" {
+  #reads(script: Script, line: number): ToolName[] {
+    const program = this.#read(script);
+    return program.errors.length > 0 ? [] : resultsReadAt(follow(program, script), line);
+  }
+
+  #check({
+    script,
+    servers = this.#servers,
+    lists,
+  }: Request & { readonly kind: "check" }): Verdict | "needs tools" {
+    this.#servers = servers;
     const tools = new Map<string, readonly Tool[]>();
     for (const [server, id, sent] of lists) {
       const kept = this.#lists.get(id);
@@ -114,6 +124,14 @@ export class Service {
       nodeChecker: this.nodeChecker,
     });
   }
+}
+
+/** The analysis without any tool's types. */
+function follow(program: Program, { session }: Script): Flow {
+  return new Flow(
+    program,
+    session && { inherit: (heap, isReached) => readScope(session.scope, heap, isReached) },
+  );
 }
 
 /** Reads the emitted code as JavaScript, to tell a real syntax error from a rule of TypeScript's. */

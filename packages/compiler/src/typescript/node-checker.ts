@@ -1,20 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, posix } from "node:path";
-import { createFileSystemLayer, serverFS } from "typescript/fs";
 import type { API, Diagnostic, Snapshot } from "typescript/sync";
+import { typescript } from "./api.js";
 import type { FolderView } from "./folder-view.js";
 import { libraryFiles } from "./library.js";
 import { wellFormed } from "./type-checker.js";
 
 const OWN_PACKAGES = "/[typecall]/node_modules";
 const load = createRequire(import.meta.url);
-
-/** Loaded only when needed, as in the sandbox's checker. */
-function typescript(): typeof import("typescript/sync") {
-  // `require` gives the module that is named.
-  return load("typescript/sync") as typeof import("typescript/sync");
-}
 
 /** Node's types, which come with the compiler so that a workspace need not have them. */
 function nodeTypes(): [path: string, text: string][] {
@@ -103,11 +97,13 @@ export class NodeChecker {
           return found !== undefined && "path" in found ? found.path : path;
         },
         getAccessibleEntries: () => ({ files: [], directories: [], symlinks: undefined }),
-        stat: serverFS.fakeStat,
-        writeFile: serverFS.noop,
-        removeFile: serverFS.noop,
+        stat: typescript().serverFS.fakeStat,
+        writeFile: typescript().serverFS.noop,
+        removeFile: typescript().serverFS.noop,
       },
     });
-    return this.#api.createSnapshot({ fileSystem: createFileSystemLayer([...library, ...nodeTypes()]) });
+    return this.#api.createSnapshot({
+      fileSystem: typescript().createFileSystemLayer([...library, ...nodeTypes()]),
+    });
   }
 }

@@ -1,6 +1,5 @@
-import { createRequire } from "node:module";
-import { createFileSystem, createFileSystemLayer } from "typescript/fs";
 import type { API, Diagnostic, Snapshot } from "typescript/sync";
+import { typescript } from "./api.js";
 import { libraryFiles } from "./library.js";
 
 const SCRIPT = "/script.ts";
@@ -47,10 +46,7 @@ export class TypeChecker {
   warm(): Snapshot {
     if (this.#base !== undefined) return this.#base;
     const files: [string, string][] = [...libraryFiles(), [TOOLS, ""], [SCRIPT, ""]];
-    // Loaded here, so that a first script that needs no TypeScript does not wait for it.
-    const { API, ScriptTarget } = createRequire(import.meta.url)(
-      "typescript/sync",
-    ) as typeof import("typescript/sync");
+    const { API, createFileSystem, ScriptTarget } = typescript();
     this.#api = new API({ cwd: import.meta.dirname });
     this.#base = this.#api.createSnapshot({
       fileSystem: createFileSystem(files),
@@ -72,7 +68,7 @@ export class TypeChecker {
 
   /** What TypeScript finds in a script: faults of type, or all, syntax included. */
   diagnose(script: string, declarations: string, kinds: "types" | "all" = "types"): readonly Diagnostic[] {
-    const fileSystem = createFileSystemLayer([
+    const fileSystem = typescript().createFileSystemLayer([
       [TOOLS, wellFormed(declarations)],
       [SCRIPT, wellFormed(script)],
     ]);

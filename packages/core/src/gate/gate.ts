@@ -67,6 +67,7 @@ function reusedResponse(call: CallExchange, { run, answer: entry, raw }: Precede
 export class Gate {
   readonly #run: LiveRun;
   readonly #parts: GateParts;
+  readonly #rulings = new Map<Tool, ReturnType<typeof ruling>>();
 
   constructor(run: LiveRun, parts: GateParts) {
     this.#run = run;
@@ -104,7 +105,8 @@ export class Gate {
         args: parseJson(call.request.args),
       }));
     }
-    const rule = ruling(tool, authority);
+    const rule = this.#rulings.get(tool) ?? ruling(tool, authority);
+    this.#rulings.set(tool, rule);
     if (rule === "deny")
       return denial(tool, `The policy denies ${toolId(tool)}. Do the task without it, or tell the user.`);
     const args = this.#validate(tool, call.request.args);

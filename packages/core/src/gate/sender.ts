@@ -30,7 +30,8 @@ function rawOf({ raw, value }: ToolResult): Json {
 }
 
 function responseTo({ call, tool }: Outgoing, result: ToolResult): Response {
-  const form = (raw: boolean): string => JSON.stringify(raw ? rawOf(result) : (result.value ?? null));
+  const form = (raw: boolean): string =>
+    raw ? JSON.stringify(rawOf(result)) : (result.json ?? JSON.stringify(result.value ?? null));
   return {
     answer: { kind: "value", json: form(call.request.raw) },
     // A corrected script may ask for the other form, and a write cannot be sent again to get it.

@@ -90,8 +90,8 @@ export interface PreparedScript {
   readonly scope?: string;
   /** The author's position of a line of `code`. */
   locate(line: number): { readonly line: number; readonly file?: string } | undefined;
-  /** The tools, as the script writes them, whose results the author's `line` reads, likeliest first. */
-  resultsReadAt(line: number): readonly ToolName[];
+  /** The tools, as the script writes them, whose results the author's `line` reads, likeliest first. It may reject as `check` does. */
+  resultsReadAt(line: number): Promise<readonly ToolName[]>;
   /**
    * Checks the script against the tools. It rejects with a `TypecallError` of code `checker_failed` if
    * the checker dies or hangs, and the next check then works.

@@ -12,6 +12,8 @@ export interface Image {
 export interface ToolResult {
   /** What the call resolves to in the script. */
   readonly value: Json;
+  /** `value` as JSON text, from a source that has it anyway. It is passed on as it is, so `value` may be a getter. */
+  readonly json?: string;
   /** What `.raw()` resolves to. Defaults to an MCP result built from `value`. */
   readonly raw?: JsonObject;
   readonly images?: readonly Image[];

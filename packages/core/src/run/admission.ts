@@ -61,6 +61,8 @@ export interface AdmissionOptions extends PrepareOptions {
   readonly check: boolean;
   readonly maxScriptBytes: number;
   readonly signal: AbortSignal | undefined;
+  /** Called when the script has code and its tool lists are in hand, before it is checked. */
+  readonly onPrepared?: (script: PreparedScript, view: ToolView) => void;
 }
 
 /**
@@ -86,6 +88,7 @@ export async function admit(
   const toolbox = await openToolbox(parts, mayCallSaved, signal);
   const { view } = toolbox;
   const warnings = await gatherTools(script, view);
+  options.onPrepared?.(script, view);
   const verdict = options.check ? await checkScript(script, view, signal) : undefined;
   signal?.throwIfAborted();
   const diagnostics = [

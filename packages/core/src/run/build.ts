@@ -8,7 +8,7 @@ import {
 } from "../contract.js";
 import { TypecallError } from "../errors.js";
 import type { BuildContract, PinnedTool } from "../journal/entry.js";
-import type { Diagnostic, PreparedScript, ScriptModule, ToolScope, Verdict } from "../ports/compiler.js";
+import type { Diagnostic, PreparedScript, ScriptModule, Verdict } from "../ports/compiler.js";
 import { byteLength, counted, excerptOf } from "../text.js";
 import { BROWSE_WAIT_MS, type ToolView } from "../tools/directory.js";
 import { toolTable } from "../tools/names.js";
@@ -115,15 +115,6 @@ export async function gatherTools(
   }));
 }
 
-function scopeOf(view: ToolView): ToolScope {
-  const tools = new Map<string, readonly Tool[]>();
-  for (const server of view.servers) {
-    const listed = view.toolsOf(server);
-    if (listed !== undefined) tools.set(server, listed);
-  }
-  return { servers: view.servers, tools };
-}
-
 /** Checks a script. Before it is refused, its servers are asked whether the lists in hand still hold. */
 export async function checkScript(
   script: PreparedScript,
@@ -131,12 +122,12 @@ export async function checkScript(
   signal: AbortSignal | undefined,
 ): Promise<Verdict> {
   const options = signal ? { signal } : {};
-  const scope = scopeOf(view);
+  const scope = view.scope();
   const verdict = await script.check(scope, options);
   if (!hasError(verdict.diagnostics)) return verdict;
 
   const servers = namedServers(script, view).filter((server) => scope.tools.has(server));
   await Promise.all(servers.map((server) => view.refresh(server)));
   const isStale = servers.some((server) => view.toolsOf(server) !== scope.tools.get(server));
-  return isStale ? script.check(scopeOf(view), options) : verdict;
+  return isStale ? script.check(view.scope(), options) : verdict;
 }

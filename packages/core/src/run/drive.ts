@@ -9,6 +9,7 @@ import { RunClock } from "./clock.js";
 import type { Evidence } from "./evidence.js";
 import { aborted, HANDED_OVER } from "./failure.js";
 import { FirstOrder } from "./first-order.js";
+import type { HeadStart } from "./head-start.js";
 import { type Exchange, isCall } from "./ledger.js";
 import type { RunEvent } from "./options.js";
 import { diverged, Replay } from "./replay.js";
@@ -28,6 +29,8 @@ export type Ending =
 export interface DriveParts extends Omit<LiveRun, "clock" | "signal" | "respond" | "emit"> {
   readonly executor: Executor;
   readonly job: Job;
+  /** The job, if it may be running already. */
+  readonly headStart: HeadStart | undefined;
   readonly services: Services;
   readonly evidence: Evidence;
   /** Stops the run. */
@@ -83,7 +86,8 @@ export class Drive {
   async run(): Promise<Ending> {
     const { executor, job, stop, recorder, header } = this.#parts;
     const { timeoutMs } = header.limits;
-    const execution = executor.start(job, this.#listener());
+    const listener = this.#listener();
+    const execution = this.#parts.headStart?.claim(job, listener) ?? executor.start(job, listener);
     this.#execution = execution;
     this.#run.clock.at(timeoutMs, () => {
       const advice = "Do less in one script, make slow calls in parallel, or raise limits.timeoutMs.";
@@ -201,7 +205,8 @@ export class Drive {
   }
 
   #reportSettled(exchange: Exchange, atMs: number): void {
-    const { ledger, header } = this.#parts;
+    const { ledger, header, attendance } = this.#parts;
+    if (attendance.onEvent === undefined) return;
     const call =
       exchange.request.kind === "return" ? ledger.exchanges.get(exchange.request.within) : exchange;
     if (call === undefined || !isCall(call) || exchange.answer?.answer.kind === "program") return;

@@ -41,8 +41,11 @@ export interface Scene {
   readonly evidence: Evidence;
 }
 
-function shapesReadAt(line: number, { script, view, evidence }: Scene): string[] {
-  const tools = new Set(script?.resultsReadAt(line).map((keys) => toolId(findTool(view, keys) ?? keys)));
+async function shapesReadAt(line: number, { script, view, ledger, evidence }: Scene): Promise<string[]> {
+  if (script === undefined || ledger.calls.length === 0) return [];
+  // Shapes are only a hint. The script's error must not give way to one of the compiler's.
+  const read = await script.resultsReadAt(line).catch(() => []);
+  const tools = new Set(read.map((keys) => toolId(findTool(view, keys) ?? keys)));
   return [...tools]
     .flatMap((tool) => {
       const json = evidence.lastResult(tool);
@@ -52,7 +55,7 @@ function shapesReadAt(line: number, { script, view, evidence }: Scene): string[]
 }
 
 /** An executor's error in the author's terms: their line, the tool that failed, the shape of what was read. */
-export function scriptFailure(error: ExecutionError, scene: Scene): RunFailure {
+export async function scriptFailure(error: ExecutionError, scene: Scene): Promise<RunFailure> {
   const line = error.line === undefined ? undefined : scene.script?.locate(error.line)?.line;
   const excerpt = line === undefined ? undefined : excerptOf(scene.source, line);
   const where = { ...(line !== undefined && { line }), ...(excerpt ? { excerpt } : {}) };
@@ -80,7 +83,7 @@ export function scriptFailure(error: ExecutionError, scene: Scene): RunFailure {
       ...where,
     };
   }
-  const shapes = error.code === "script_error" && line !== undefined ? shapesReadAt(line, scene) : [];
+  const shapes = error.code === "script_error" && line !== undefined ? await shapesReadAt(line, scene) : [];
   return {
     code: error.code,
     message: [clip(error.message, MAX_MESSAGE_CHARS), ...shapes].join("\n"),

@@ -2,7 +2,6 @@ import { randomBytes } from "node:crypto";
 import type { StartEntry } from "../journal/entry.js";
 import type { Job, World } from "../ports/executor.js";
 import type { RunHeader } from "../ports/journal.js";
-import type { Ledger } from "./ledger.js";
 
 let region: Pick<World, "locale" | "timeZone"> | undefined;
 
@@ -16,11 +15,11 @@ export function newWorld(): World {
   return { seed: randomBytes(16).toString("hex"), clock: [], ...region };
 }
 
-/** The job that runs, or replays, what a ledger holds. `snapshot` is the session's state before it. */
+/** The job that runs or replays a script, with the `clock` readings so far and the session's state before it. */
 export function jobOf(
   header: RunHeader,
-  start: StartEntry,
-  ledger: Ledger,
+  start: Pick<StartEntry, "code" | "tools" | "world">,
+  clock: World["clock"],
   snapshot: Uint8Array | undefined,
 ): Job {
   const { id, actor, invocation, principal, limits, session } = header;
@@ -30,7 +29,7 @@ export function jobOf(
     context: { run: { id }, actor, invocation, principal },
     tools: start.tools,
     limits: { cpuMs, memoryMb, maxLogChars, maxImages },
-    world: { ...start.world, clock: [...ledger.clock] },
+    world: { ...start.world, clock: [...clock] },
     ...(session && { session: { id: session.key, snapshot } }),
   };
 }

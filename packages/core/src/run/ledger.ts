@@ -24,6 +24,7 @@ export function isCall(exchange: Exchange): exchange is CallExchange {
 
 /** The length of the text that a script put into a request. */
 export function charsIn(request: Request): number {
+  if (request.kind === "call") return request.server.length + request.name.length + request.args.length;
   return Object.values(request).reduce<number>(
     (sum, part) => sum + (typeof part === "string" ? part.length : 0),
     0,

@@ -7,13 +7,21 @@ import type { Executor } from "../ports/executor.js";
 import type { Journal, RecordChange, RunHeader, RunWriter } from "../ports/journal.js";
 import { Session } from "../session/session.js";
 import type { RunTrace } from "../telemetry/trace.js";
-import { type AdmissionParts, admit, assertUnchanged, openToolbox, type Toolbox } from "./admission.js";
+import {
+  type AdmissionOptions,
+  type AdmissionParts,
+  admit,
+  assertUnchanged,
+  openToolbox,
+  type Toolbox,
+} from "./admission.js";
 import { contractOf, namedTools } from "./build.js";
 import { outcomeOf, waitingCalls } from "./call-records.js";
 import { Drive, type Ending } from "./drive.js";
 import { earlierAttempts } from "./earlier-attempts.js";
 import { Evidence } from "./evidence.js";
 import { HANDED_OVER, hostFailure, scriptFailure } from "./failure.js";
+import { HeadStart } from "./head-start.js";
 import { type History, resultFrom } from "./history.js";
 import { jobOf, newWorld } from "./job.js";
 import { Ledger } from "./ledger.js";
@@ -59,6 +67,7 @@ export class Run {
   /** While this holds, a failure leaves the run as it was found, to be resumed once the cause is gone. */
   #isUntouched: boolean;
   #followsWrites = false;
+  #headStart: HeadStart | undefined;
   #outcome: Outcome | undefined;
 
   constructor(parts: RunParts, claim: Claim) {
@@ -83,6 +92,7 @@ export class Run {
       const { signal } = this.#claim;
       return { status: "failed", error: hostFailure(signal.aborted ? signal.reason : error) };
     });
+    this.#headStart?.discard();
     if (this.#claim.signal.reason === HANDED_OVER && outcome.error?.code === HANDED_OVER.code)
       return this.#leave();
     this.#remindOfReuse(outcome);
@@ -176,15 +186,22 @@ export class Run {
 
     const { source, check, limits } = header;
     const environment = this.#executor.environment && { environment: await this.#executor.environment() };
-    const options = {
+    const options: AdmissionOptions = {
       ...prepareOptions,
       ...environment,
       check,
       maxScriptBytes: limits.maxScriptBytes,
       signal,
+      onPrepared: ({ code }, view) => {
+        const job = jobOf(header, { code, tools: view.names(), world }, world.clock, undefined);
+        this.#headStart = HeadStart.begin(this.#executor, job);
+      },
     };
     const judge = (): ReturnType<typeof admit> => admit(source, this.#parts, options);
-    const { diagnostics, admitted } = await (trace ? trace.check(judge) : judge());
+    const judging = trace ? trace.check(judge) : judge();
+    // The compiler is at work by now, so this costs no time.
+    const world = attempts.world ?? newWorld();
+    const { diagnostics, admitted } = await judging;
     if (admitted === undefined) return { status: "rejected", diagnostics };
     const { script, view, scope } = admitted;
     const build = {
@@ -196,7 +213,7 @@ export class Run {
       type: "start",
       code: script.code,
       tools: view.names(),
-      world: attempts.world ?? newWorld(),
+      world,
       contract: contractOf(namedTools(script, view), authority, build),
       diagnostics,
       replays: this.#executor.replays !== false,
@@ -237,7 +254,11 @@ export class Run {
         // The script stopped somewhere, so no variable's type is known any more.
         const records =
           ending.snapshot && session?.advance(script?.scope ?? null, this.#executor, ending.snapshot);
-        return { status: "failed", error: scriptFailure(ending.error, scene), ...(records && { records }) };
+        return {
+          status: "failed",
+          error: await scriptFailure(ending.error, scene),
+          ...(records && { records }),
+        };
       }
     }
   }
@@ -263,7 +284,8 @@ export class Run {
       recorder: this.#recorder,
       evidence: this.#evidence,
       executor: this.#executor,
-      job: jobOf(header, start, this.#ledger, snapshot),
+      job: jobOf(header, start, this.#ledger.clock, snapshot),
+      headStart: this.#headStart,
       services: { view, savedCode, stateLines, decisions, search, recall: (run) => history.recall(run) },
       stop: signal,
       onLateAnswer: () => this.#amend(),

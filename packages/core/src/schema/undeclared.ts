@@ -14,8 +14,17 @@ function isRuledOut({ fields }: ObjectMember, object: JsonObject): boolean {
   );
 }
 
+/** The usual case, in which there is nothing to find. */
+function isFlatAndDeclared({ fields }: ObjectMember, value: JsonObject | readonly Json[]): boolean {
+  if (isJsonArray(value)) return false;
+  for (const key in value) if (typeof value[key] === "object" || !fields.has(key)) return false;
+  return true;
+}
+
 function visit(types: readonly TypeNode[], value: Json, path: Path, faults: Fault[]): void {
   if (typeof value !== "object" || value === null || path.length > MAX_DEPTH) return;
+  const only = types.length === 1 ? types[0]?.members : undefined;
+  if (only?.length === 1 && only[0]?.kind === "object" && isFlatAndDeclared(only[0], value)) return;
   if (types.some((type) => type.members === undefined || type.unstated?.includes(kindOf(value)))) return;
   const members = [...new Set(types)].flatMap((type) => type.members ?? []);
   if (isJsonArray(value)) {

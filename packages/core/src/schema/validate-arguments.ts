@@ -37,8 +37,10 @@ export function validateArguments(tool: Tool, args: Json): ArgumentProblem[] {
   if (!isJsonObject(args)) {
     return [{ path: [], message: `The arguments must be one object, but are ${preview(args)}.` }];
   }
+  const faults = faultsIn(tool, args);
+  if (faults.length === 0) return [];
   const byPath = new Map<string, Fault>();
-  for (const fault of faultsIn(tool, args)) {
+  for (const fault of faults) {
     const key = JSON.stringify(fault.path);
     if (!byPath.has(key)) byPath.set(key, fault);
   }

@@ -78,7 +78,7 @@ export async function rebuildSession(
     const [{ header }, ledger] = [await history.get(run), await history.ledgerOf(run)];
     const after =
       ledger.start &&
-      (await replayWhole(executor, jobOf(header, ledger.start, ledger, snapshot), ledger, signal));
+      (await replayWhole(executor, jobOf(header, ledger.start, ledger.clock, snapshot), ledger, signal));
     if (typeof after === "string") throw lost(run, after);
     snapshot = after;
   }

@@ -87,7 +87,10 @@ export function describeCompiler(create: () => Compiler): void {
 
     test("names the results that a line reads", async () => {
       const script = await compiler.prepare("const r = await tools.a.b();\nconst n = 1;\nreturn r.rows[n];");
-      expect([script.resultsReadAt(2), script.resultsReadAt(3)]).toEqual([[], [{ server: "a", name: "b" }]]);
+      expect([await script.resultsReadAt(2), await script.resultsReadAt(3)]).toEqual([
+        [],
+        [{ server: "a", name: "b" }],
+      ]);
     });
 
     test.for([

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Authority } from "../contract.js";
 import { messageOf, TypecallError } from "../errors.js";
 import { ruling } from "../policy.js";
+import type { ToolScope } from "../ports/compiler.js";
 import type { Job } from "../ports/executor.js";
 import type { ListOptions, ToolSource } from "../ports/tool-source.js";
 import { settlesWithin } from "../run/waiting.js";
@@ -25,6 +26,23 @@ interface Servers {
   readonly names: readonly string[];
   readonly keys: ReadonlyMap<string, string>;
   readonly sources: ReadonlyMap<string, ToolSource>;
+  /** What a job is told while no list is in hand. Runs share the entries, so an executor can send only new ones. */
+  readonly unlisted: Job["tools"];
+}
+
+type ReadyListing = Extract<Listing, { state: "ready" }>;
+
+const listedNames = new WeakMap<ReadyListing, Job["tools"][number]>();
+
+function namesOf(server: string, listing: ReadyListing): Job["tools"][number] {
+  let entry = listedNames.get(listing);
+  if (entry?.[0] === server) return entry;
+  const allowed = new Set(listing.tools);
+  const denied = listing.all.filter((tool) => !allowed.has(tool)).map(({ name }) => name);
+  const names = listing.tools.map(({ name }) => name);
+  entry = denied.length > 0 ? [server, names, denied] : [server, names];
+  listedNames.set(listing, entry);
+  return entry;
 }
 
 function stillStarting(server: string, waitMs: number): Listing {
@@ -51,14 +69,14 @@ export class Directory {
 
   /** The servers as they are now. The same object comes back until they change. */
   servers(): Servers {
-    const names = this.#sources.flatMap((source) => source.servers());
+    const names = ([] as string[]).concat(...this.#sources.map((source) => source.servers()));
     const known = this.#servers;
     if (known?.names.length === names.length && known.names.every((name, index) => name === names[index]))
       return known;
     const sources = new Map(
       this.#sources.flatMap((source) => source.servers().map((name) => [name, source] as const)),
     );
-    this.#servers = { names, keys: nameTable(names), sources };
+    this.#servers = { names, keys: nameTable(names), sources, unlisted: names.map((name) => [name, null]) };
     return this.#servers;
   }
 
@@ -82,8 +100,9 @@ export class ToolView {
   readonly #known: Servers;
   readonly #saved: readonly Tool[];
   readonly #signal: AbortSignal | undefined;
-  readonly #listings = new Map<string, Listing>();
+  readonly #listings = new Map<string, ReadyListing>();
   readonly #fetching = new Map<string, Promise<Listing>>();
+  #names: Job["tools"] | undefined;
 
   /** `saved` is left aside if a source has a server of that name. */
   constructor(directory: Directory, saved: readonly Tool[], signal: AbortSignal | undefined) {
@@ -108,26 +127,33 @@ export class ToolView {
 
   /** A server's tools, if they have been fetched. */
   toolsOf(server: string): readonly Tool[] | undefined {
-    const listing = this.#listings.get(server);
-    return listing?.state === "ready" ? listing.tools : undefined;
+    return this.#listings.get(server)?.tools;
   }
 
-  /** What a job is told of the lists in hand. */
+  /** What a job is told of the lists in hand. The same array comes back until they change. */
   names(): Job["tools"] {
-    return this.servers.map((server) => {
+    if (this.#names !== undefined) return this.#names;
+    const names = this.#known.unlisted.slice();
+    if (this.#saved.length > 0) names.push([SAVED_SERVER, null]);
+    for (const [server, listing] of this.#listings)
+      names[this.servers.indexOf(server)] = namesOf(server, listing);
+    this.#names = names;
+    return names;
+  }
+
+  /** What a check is told of the lists in hand. */
+  scope(): ToolScope {
+    const tools = new Map<string, readonly Tool[]>();
+    for (const server of this.servers) {
       const listing = this.#listings.get(server);
-      if (listing?.state !== "ready") return [server, null];
-      const allowed = new Set(listing.tools);
-      const denied = listing.all.filter((tool) => !allowed.has(tool)).map(({ name }) => name);
-      const names = listing.tools.map(({ name }) => name);
-      return denied.length > 0 ? [server, names, denied] : [server, names];
-    });
+      if (listing !== undefined) tools.set(server, listing.tools);
+    }
+    return { servers: this.servers, tools };
   }
 
   /** The listing in hand, if it is good, and otherwise a new one. It never rejects. */
   async list(server: string, waitMs: number = NAMED_WAIT_MS): Promise<Listing> {
-    const listing = this.#listings.get(server);
-    return listing?.state === "ready" ? listing : this.#fetch(server, waitMs, false);
+    return this.#listings.get(server) ?? this.#fetch(server, waitMs, false);
   }
 
   /** Every server's listing as it is now. They share one wait, since hundreds of timers and signals cost milliseconds. */
@@ -156,7 +182,9 @@ export class ToolView {
     if (fetching === undefined) {
       fetching = this.#ask(server, waitMs, refresh).then((listing) => {
         this.#fetching.delete(server);
-        if (listing.state === "ready") this.#listings.set(server, listing);
+        if (listing.state !== "ready" || listing === this.#listings.get(server)) return listing;
+        this.#listings.set(server, listing);
+        this.#names = undefined;
         return listing;
       });
       this.#fetching.set(server, fetching);
@@ -166,7 +194,16 @@ export class ToolView {
 
   async #ask(server: string, waitMs: number, refresh: boolean): Promise<Listing> {
     const controller = new AbortController();
-    const listing = this.#listingOf(server, { signal: controller.signal, refresh });
+    const listing = this.#listingOf(server, {
+      refresh,
+      get signal() {
+        return controller.signal;
+      },
+    });
+    // A list that the source has at hand comes within one turn, and then needs neither a timer nor a signal.
+    await Promise.resolve();
+    const atHand = await Promise.race([listing, undefined]);
+    if (atHand !== undefined) return atHand;
     if (await settlesWithin(listing, waitMs, this.#signal)) return listing;
     controller.abort();
     return stillStarting(server, waitMs);

@@ -1,9 +1,11 @@
 import { messageOf, ToolError, TypecallError } from "../errors.js";
-import { parseJson } from "../json.js";
+import { type Json, parseJson } from "../json.js";
 import type { ToolResult, ToolSource } from "../ports/tool-source.js";
 import type { FunctionTool } from "./define.js";
 import { toolTable } from "./names.js";
 import { toolId } from "./tool.js";
+
+const QUICK_DEPTH = 32;
 
 function legible(_key: string, value: unknown): unknown {
   if (typeof value === "bigint") return value.toString();
@@ -13,11 +15,48 @@ function legible(_key: string, value: unknown): unknown {
   return value instanceof Error ? { name: value.name, message: value.message } : value;
 }
 
+/** Whether {@link legible} would change nothing within `depth` levels. JSON is written several times faster without it. */
+function isPlain(value: unknown, depth: number): boolean {
+  if (typeof value !== "object") return typeof value !== "bigint" && typeof value !== "function";
+  if (value === null) return true;
+  if (depth === 0 || "toJSON" in value) return false;
+  if (Array.isArray(value)) return value.every((item) => isPlain(item, depth - 1));
+  if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+  // Its prototype has no enumerable keys.
+  for (const key in value) if (!isPlain((value as Record<string, unknown>)[key], depth - 1)) return false;
+  return true;
+}
+
+/** A result that is parsed only for a caller who wants more than its text. A copy has the value alone. */
+class TextResult implements ToolResult {
+  static readonly #VALUE = {
+    enumerable: true,
+    get(this: TextResult): Json {
+      return parseJson(this.#json);
+    },
+  };
+
+  declare readonly value: Json;
+  readonly #json: string;
+
+  constructor(json: string) {
+    this.#json = json;
+    Object.defineProperty(this, "value", TextResult.#VALUE);
+  }
+
+  get json(): string {
+    return this.#json;
+  }
+}
+
 /** The handler has acted by now, so a value that JSON cannot carry must not make the call look failed. */
 function resultOf(tool: FunctionTool, returned: unknown): ToolResult {
   try {
-    const text: string | undefined = JSON.stringify(returned, legible);
-    return { value: text === undefined ? null : parseJson(text) };
+    const text: string | undefined = JSON.stringify(
+      returned,
+      isPlain(returned, QUICK_DEPTH) ? undefined : legible,
+    );
+    return new TextResult(text ?? "null");
   } catch (error) {
     const reason = messageOf(error).split("\n")[0];
     return {

@@ -1,0 +1,51 @@
+import { createCompiler } from "@typecall/compiler";
+import fc from "fast-check";
+import { afterAll, expect, test } from "vitest";
+import { loadWorking } from "./corpus/load.mjs";
+
+const compiler = createCompiler();
+afterAll(() => compiler.close());
+
+/** Naming `globalThis` rules the shortcut out, and adds no mention. */
+async function expectSameMentions(source: string) {
+  const [quick, followed] = await Promise.all([source, `typeof globalThis;\n${source}`].map(mentionsIn));
+  if (followed !== undefined) expect({ source, mentions: quick }).toEqual({ source, mentions: followed });
+}
+
+async function mentionsIn(source: string) {
+  const { mentions, diagnostics } = await compiler.prepare(source);
+  return diagnostics.length > 0 ? undefined : mentions.map((mention) => JSON.stringify(mention)).sort();
+}
+
+test("mentions read from the text are those that the analysis finds in the corpus", async () => {
+  for (const { code } of loadWorking()) if (!code.includes("```")) await expectSameMentions(code);
+});
+
+test("and in any mix of ways to reach a tool", async () => {
+  const path = fc
+    .tuple(
+      fc.constantFrom("tools", "(tools as any)", "tools!"),
+      fc.constantFrom(".a", '["a-b"]', "?.b", "[`a`]", "[key]", ".toString", ""),
+      fc.constantFrom(".get", '["x y"]', "?.put", "[key]", ".hasOwnProperty", ""),
+      fc.constantFrom("()", "({})", ".raw()", "?.()", ".call(null)", ".raw", ""),
+    )
+    .map((parts) => parts.join(""));
+  const statement = fc
+    .tuple(fc.constantFrom("await #;", "[1].map(() => #);", "{ const tools = {}; #; }", "with ({}) #;"), path)
+    .map(([form, reach]) => form.replace("#", reach));
+  await fc.assert(
+    fc.asyncProperty(fc.array(statement, { minLength: 1, maxLength: 2 }), (statements) =>
+      expectSameMentions(`const key = String(Date.now());\n${statements.join("\n")}`),
+    ),
+    { seed: 11, numRuns: 400 },
+  );
+});
+
+test("each check sees its own servers, although they are sent only when they change", async () => {
+  const script = await compiler.prepare("await tools.one.get()");
+  const [withIt, without] = [["one"], ["other"]];
+  const counts: number[] = [];
+  for (const servers of [withIt, withIt, without, without, withIt])
+    counts.push((await script.check({ servers, tools: new Map() })).diagnostics.length);
+  expect(counts).toEqual([0, 0, 1, 1, 0]);
+});
