@@ -4,13 +4,14 @@ import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
+import { writePage } from "./harness/page.mjs";
 import { printCase } from "./harness/print.mjs";
 
 /** @import { CaseResult, Report } from "./harness/types.mjs" */
 
 /** @type {(message: string) => never} */
 function refuse(message) {
-  console.error(`${message}\nUsage: pnpm bench [CASE...] [--node FILE] [--rounds N] [--json FILE]`);
+  console.error(`${message}\nUsage: pnpm bench [CASE...] [--node FILE] [--rounds N] [--json FILE] [--write]`);
   process.exit(2);
 }
 
@@ -18,7 +19,12 @@ function readArguments() {
   try {
     return parseArgs({
       allowPositionals: true,
-      options: { node: { type: "string" }, rounds: { type: "string" }, json: { type: "string" } },
+      options: {
+        node: { type: "string" },
+        rounds: { type: "string" },
+        json: { type: "string" },
+        write: { type: "boolean" },
+      },
     });
   } catch (error) {
     return refuse(error instanceof Error ? error.message : String(error));
@@ -41,6 +47,7 @@ async function listCases() {
 const { values, positionals } = readArguments();
 if (values.rounds !== undefined && !/^[1-9]\d*$/.test(values.rounds))
   refuse("--rounds takes a whole number from 1.");
+if (values.write && positionals.length > 0) refuse("--write replaces every figure, so it takes no CASE.");
 const names = await listCases();
 const unknown = positionals.find((name) => !names.includes(name));
 if (unknown !== undefined) refuse(`There is no case "${unknown}". The cases are: ${names.join(", ")}.`);
@@ -63,8 +70,11 @@ const report = {
 };
 const { cores, cpu, load } = report.machine;
 console.log(`Node ${version}, ${cores} cores of ${cpu}, load ${load.toFixed(2)}`);
-if (Number.parseInt(version.slice(1), 10) < 22)
-  console.log("TanStack needs Node 22 or 24, so targets that involve it cannot be judged. Add --node FILE.");
+if (!/^v2[24]\./.test(version)) {
+  const problem = `TanStack's engine needs Node 22 or 24, and this is ${version}. Name one with --node FILE.`;
+  if (values.write) refuse(problem);
+  console.log(`${problem} Without it, the targets that involve TanStack are not judged.`);
+}
 
 for (const name of names.filter((each) => positionals.length === 0 || positionals.includes(each))) {
   const child = fork(new URL("harness/case-process.mjs", import.meta.url), [name, values.rounds ?? ""], {
@@ -89,3 +99,7 @@ console.log(
   `\nTargets met: ${verdicts.filter((verdict) => verdict === "met").length} of ${verdicts.length}.`,
 );
 if (values.json !== undefined) writeFileSync(values.json, `${JSON.stringify(report, null, 2)}\n`);
+if (values.write && process.exitCode === undefined) {
+  writePage(report);
+  console.log("Rewrote docs/performance.md and docs/performance.svg.");
+}

@@ -10,7 +10,7 @@ const workload = orders(2_000_000);
 export default {
   title: "Group and sort a 2 MB result",
   order: 40,
-  rounds: 15,
+  rounds: 10,
   warmup: 3,
   // The Node executor starts its next process after a run, which must not be at the cost of the next row.
   pauseMs: 200,

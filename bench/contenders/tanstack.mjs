@@ -7,7 +7,7 @@ import { importPeer } from "../peers/import.mjs";
  * @type {import("../harness/types.mjs").Contender}
  */
 export const tanstack = async (tools) => {
-  if (Number.parseInt(process.versions.node, 10) < 22) throw new Error("it needs Node 22 or 24");
+  if (!/^v2[24]\./.test(process.version)) throw new Error("it needs Node 22 or 24");
   const { toolDefinition } = await importPeer("@tanstack/ai");
   const { createCodeModeTool } = await importPeer("@tanstack/ai-code-mode");
   const { createNodeIsolateDriver } = await importPeer("@tanstack/ai-isolate-node");
