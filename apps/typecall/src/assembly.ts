@@ -22,7 +22,7 @@ import {
 
 import { type Host, savedScriptsMark, statePaths } from "./config/host.js";
 import type { Settings } from "./config/load.js";
-import { authorityOf, LOCAL } from "./config/principals.js";
+import { authorityOf, LOCAL, mayUseServer } from "./config/principals.js";
 import { createExecutors, type Executors } from "./executors.js";
 import { borrowed, closed, lazyCompiler, lazyJournal } from "./lazy.js";
 import { originOf } from "./origin.js";
@@ -41,6 +41,8 @@ export interface Assembly {
   /** Its name in the config, or `local`. */
   readonly principal: string;
   readonly authority: Authority;
+  /** False for a server that a named principal is wholly denied. It is not even told that there is one. */
+  readonly knowsOf: (server: string) => boolean;
   /** Every principal's name, with `local` first. */
   readonly principals: readonly string[];
   /** The same parts for another principal. Throws `invalid_options` for a name that the config lacks. */
@@ -97,13 +99,22 @@ function openAs(
   const workspace = isLocal || own?.workspace ? parts.workspace : undefined;
   const executors = workspace === parts.workspace ? parts.executors : parts.executors.withoutWorkspace();
   const authority = authorityOf(principal, settings.policy, own);
+  const verdicts = new Map<string, boolean>();
+  function knowsOf(server: string): boolean {
+    const verdict = verdicts.get(server) ?? (isLocal || mayUseServer(authority, server));
+    verdicts.set(server, verdict);
+    return verdict;
+  }
   // The names of a result's fields can say something of its data.
   const store = shapeStore(journal, isLocal ? "" : `principals/${principal}/`);
   const runtime = createRuntime({
     ...authority,
     tools,
     sources: [
-      ...[pool, ...sources].map((source) => learnShapes(use(source), { store })),
+      ...[pool, ...sources].map((source) => ({
+        ...learnShapes(use(source), { store }),
+        ...(!isLocal && { servers: () => source.servers().filter(knowsOf) }),
+      })),
       ...(workspace ? [use(workspace.source)] : []),
     ],
     compiler: use(compiler),
@@ -146,7 +157,19 @@ function openAs(
     // A part that cannot start fails again, and is reported, when a script needs it.
     void Promise.allSettled([compiler.load(), journal.listRecords("script"), executors.warm()]);
   }
-  return { typecall, principal, authority, settings, host, pool, compiler, journal, workspace, warm };
+  return {
+    typecall,
+    principal,
+    authority,
+    knowsOf,
+    settings,
+    host,
+    pool,
+    compiler,
+    journal,
+    workspace,
+    warm,
+  };
 }
 
 function noSuchPrincipal(name: string, known: readonly string[]): TypecallError {

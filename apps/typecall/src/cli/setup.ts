@@ -1,4 +1,4 @@
-import type { ScriptModule } from "@typecall/core";
+import { type ScriptModule, TypecallError } from "@typecall/core";
 import { type Assembly, type AssemblyOptions, assemble } from "../assembly.js";
 import { CONFIG_NAME, type Host, resolveHost, resolvePath } from "../config/host.js";
 import { loadSettings } from "../config/load.js";
@@ -6,12 +6,22 @@ import type { Invocation } from "./command.js";
 import { UsageError } from "./exit.js";
 import { shellWord } from "./text.js";
 
+/** Whoever runs the CLI can read the whole store, so they may as well be told whose a run is. */
+async function pointToPrincipal(
+  run: string,
+  { journal, principals }: Assembly,
+): Promise<UsageError | undefined> {
+  const owner = principals.length > 1 ? (await journal.read(run))?.header.principal : undefined;
+  if (owner?.kind !== "agent" || !principals.includes(owner.id)) return undefined;
+  return new UsageError(`Run ${run} belongs to ${owner.id}. Add --principal ${owner.id}.`);
+}
+
 /**
  * Reads the command's config, assembles Typecall for `work`, and closes it afterwards. The config's warnings
  * go to stderr, unless `work` itself `showsWarnings`.
  */
 export async function withTypecall(
-  { flags, output }: Invocation,
+  { args, flags, output }: Invocation,
   work: (assembly: Assembly) => Promise<number>,
   { showsWarnings = false, ...options }: AssemblyOptions & { readonly showsWarnings?: boolean } = {},
 ): Promise<number> {
@@ -21,6 +31,9 @@ export async function withTypecall(
   const assembly = assemble(settings, host, options);
   try {
     return await work(assembly.as(flags.text("principal") ?? assembly.principal));
+  } catch (error) {
+    const isMissing = TypecallError.is(error) && error.code === "run_not_found" && !flags.has("principal");
+    throw (isMissing && (await pointToPrincipal(args[0] ?? "", assembly))) || error;
   } finally {
     await assembly.typecall.close();
   }

@@ -1,4 +1,4 @@
-import type { Authority, Policy } from "@typecall/core";
+import { type Authority, matchesGlob, type Policy } from "@typecall/core";
 import { count, record, type Shape, text, texts } from "./shape.js";
 
 /** The principal of the CLI, the library and a gateway without `principals`. */
@@ -72,4 +72,13 @@ export function authorityOf(name: string, shared: Policy, own: Partial<Principal
     grants: own.grants ?? ["*"],
     policy: { allow: joined("allow"), ask: joined("ask"), deny: joined("deny") },
   };
+}
+
+/** Whether a server could have a tool that is not denied. */
+export function mayUseServer({ grants, policy }: Authority, server: string): boolean {
+  const lead = `${server}.`;
+  const reaches = (glob: string): boolean =>
+    [...glob].some((_, index) => matchesGlob([...glob].slice(0, index + 1).join(""), lead));
+  const covers = (glob: string): boolean => glob.endsWith("*") && matchesGlob(glob, lead);
+  return grants.some(reaches) && !policy.deny?.some(covers);
 }

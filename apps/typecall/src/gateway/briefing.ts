@@ -3,6 +3,7 @@ import { describePoolChange, renderCatalog, type ServerStatus } from "@typecall/
 import { ruling, type Tool, toolId } from "@typecall/core";
 import type { Assembly } from "../assembly.js";
 import { savedScriptsMark } from "../config/host.js";
+import { isPostgresUrl } from "../store/location.js";
 import { packageVersion } from "../version.js";
 import { BriefingCache } from "./briefing-cache.js";
 import { REMARKS_SHARE } from "./calls.js";
@@ -20,6 +21,7 @@ const MAX_PENDING_CHARS = 200;
 const NOTE_SHARE = 0.75;
 /** How long the instructions wait for servers whose tool lists are not cached. */
 const LIST_WAIT_MS = 500;
+const STORE_WAIT_MS = 5000;
 /** Instructions from the cache need no list, so the lists are read once the opening requests have their replies. */
 const RECALL_DELAY_MS = 50;
 
@@ -30,17 +32,18 @@ function catalogWithin(tools: readonly Tool[], tokens: number, maxChars: number)
   return renderCatalog(tools, { tokens: Math.min(tokens, MAX_PARTIAL_TOKENS), maxChars }).text;
 }
 
-/** The workspace's tools and the saved scripts. Neither package nor store is loaded unless there are some. */
-async function ownTools({ workspace, host, typecall, pool }: Assembly): Promise<readonly Tool[]> {
-  const hasSaved = existsSync(savedScriptsMark(host)) && !pool.servers().includes("scripts");
+/** The workspace's tools and the saved scripts. Neither that package nor an SQLite store is loaded unless there are some. */
+async function ownTools({ workspace, host, settings, typecall, pool }: Assembly): Promise<readonly Tool[]> {
+  // A script may have been saved to a database from another machine.
+  const mayHaveSaved = isPostgresUrl(settings.store ?? "") || existsSync(savedScriptsMark(host));
+  const saved = async ({ signal }: AbortController): Promise<readonly Tool[]> => {
+    const listed = await until(typecall.runtime.tools({ waitMs: 0 }), signal);
+    return listed?.tools.filter(({ server }) => server === "scripts") ?? [];
+  };
   // A part that fails here is reported to the script that needs it.
   const lists = await Promise.allSettled([
     workspace?.source.list("workspace") ?? [],
-    hasSaved
-      ? typecall.runtime
-          .tools({ waitMs: 0 })
-          .then(({ tools }) => tools.filter(({ server }) => server === "scripts"))
-      : [],
+    mayHaveSaved && !pool.servers().includes("scripts") ? within(STORE_WAIT_MS, [], saved) : [],
   ]);
   return lists.flatMap((list) => (list.status === "fulfilled" ? list.value : []));
 }
@@ -67,9 +70,9 @@ interface Survey {
 }
 
 async function survey(assembly: Assembly): Promise<Survey> {
-  const { pool } = assembly;
+  const { pool, knowsOf } = assembly;
   const cached = pool.revisions();
-  const unknown = pool.servers().filter((server) => !cached.has(server));
+  const unknown = pool.servers().filter((server) => !cached.has(server) && knowsOf(server));
   const listing = Promise.allSettled(unknown.map((server) => pool.list(server)));
   const [own] = await Promise.all([
     ownTools(assembly),

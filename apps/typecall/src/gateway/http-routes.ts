@@ -8,7 +8,7 @@ import {
 import { isJsonObject } from "@typecall/core";
 import { Briefing } from "./briefing.js";
 import type { Gateway } from "./gateway.js";
-import { createSessionId, isSessionId, openSession, type SessionTransport } from "./http-session.js";
+import { createSessionId, type HttpSession, isSessionId, openSession } from "./http-session.js";
 import { createServer } from "./server.js";
 
 /** How many sessions, and how many stateless clients, are remembered. */
@@ -50,7 +50,7 @@ export class HttpRoutes {
   readonly #gateway: Gateway;
   readonly #isDraining: () => boolean;
   readonly #stateless: McpHttpHandler;
-  readonly #sessions = new Map<string, Promise<SessionTransport>>();
+  readonly #sessions = new Map<string, Promise<HttpSession>>();
   readonly #briefings = new Map<string, Briefing>();
   readonly #clientKeys = new WeakMap<Request, string>();
 
@@ -88,25 +88,28 @@ export class HttpRoutes {
     if (request.method !== "GET" && (await isLegacyRequest(request, parsedBody))) {
       const opens = isInitializeRequest(parsedBody);
       const id = opens ? createSessionId(parsedBody) : (request.headers.get("mcp-session-id") ?? "");
-      if (isSessionId(id)) return (await this.#sessionOf(id, opens)).handleRequest(request, options);
+      if (isSessionId(id))
+        return (await this.#sessionOf(id, opens)).transport.handleRequest(request, options);
     }
     this.#clientKeys.set(request, clientKey(parsedBody));
     return this.#stateless.fetch(request, options);
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.#stateless.close(), ...Array.from(this.#sessions.values(), endSession)]);
+    const sessions = Array.from(this.#sessions.values(), async (session) =>
+      (await session).transport.close(),
+    );
+    await Promise.allSettled([this.#stateless.close(), ...sessions]);
   }
 
   /** A session that its client has ended here stays listed until it is the oldest, and answers 404 as it must. */
-  #sessionOf(id: string, opens: boolean): Promise<SessionTransport> {
+  #sessionOf(id: string, opens: boolean): Promise<HttpSession> {
     const session = this.#sessions.get(id) ?? openSession(this.#gateway, id, opens);
-    void endSession(keep(this.#sessions, id, session));
+    // A session that failed to open has told its request so, and holds nothing.
+    keep(this.#sessions, id, session)?.then(
+      (oldest) => oldest.retire(),
+      () => {},
+    );
     return session;
   }
-}
-
-async function endSession(session: Promise<SessionTransport> | undefined): Promise<void> {
-  // A session that failed to open has told its request so, and holds nothing.
-  await (await session?.catch(() => undefined))?.close();
 }

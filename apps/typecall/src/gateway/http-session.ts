@@ -16,11 +16,17 @@ import { createServer } from "./server.js";
 const SESSION_ID = /^v1\.[\da-f-]{36}\.(f?)(u?)\.([\w-]{0,400})$/;
 const MAX_NAME_CHARS = 100;
 const CANCELLED = "notifications/cancelled";
-/** The stream of a cancelled request stays open this long, to carry the withdrawal of its question. */
-const CANCELLED_LINGER_MS = 2000;
+/** How long a stream that is to close may still carry a reply, or the withdrawal of a question. */
+const LINGER_MS = 2000;
 
-/** The transport of one older client's session, on one gateway. */
-export type SessionTransport = WebStandardStreamableHTTPServerTransport;
+type SessionTransport = WebStandardStreamableHTTPServerTransport;
+
+/** One older client's session, on one gateway. */
+export interface HttpSession {
+  readonly transport: SessionTransport;
+  /** Closes it once its calls and questions have ended. A later request takes the session up again. */
+  retire(): void;
+}
 
 /**
  * A new session's id. It holds all that a gateway needs to serve the session, so none has to be stored. It is
@@ -51,10 +57,11 @@ function openingOf(id: string): JSONRPCMessage {
 }
 
 /** Routes the client's answers and cancellations through the mailbox, since they may reach any gateway. */
-function reroute(transport: SessionTransport, session: string, mailbox: Mailbox): void {
+function reroute(transport: SessionTransport, session: string, mailbox: Mailbox): HttpSession {
   const { onmessage: deliver, onclose } = transport;
   const send = transport.send.bind(transport);
   const waits = new Map<string, () => void>();
+  let isRetired = false;
   // Every gateway numbers its own questions from the same start.
   const prefix = `${randomUUID()}-`;
   const addressOf = (kind: "reply" | "cancel", id: unknown): string =>
@@ -62,7 +69,12 @@ function reroute(transport: SessionTransport, session: string, mailbox: Mailbox)
 
   function stopWaiting(address: string): void {
     waits.get(address)?.();
-    waits.delete(address);
+    if (waits.delete(address)) closeIfDone();
+  }
+  function closeIfDone(): void {
+    const isDone = (): boolean => isRetired && waits.size === 0;
+    // The last reply is still on its way out.
+    if (isDone()) setTimeout(() => isDone() && void transport.close(), LINGER_MS).unref();
   }
   function waitFor(address: string, receiver: (message: JSONRPCMessage) => void): void {
     stopWaiting(address);
@@ -76,7 +88,7 @@ function reroute(transport: SessionTransport, session: string, mailbox: Mailbox)
   function hearCancellation(id: RequestId): void {
     waitFor(addressOf("cancel", id), (cancellation) => {
       deliver?.(cancellation);
-      setTimeout(() => transport.closeSSEStream(id), CANCELLED_LINGER_MS).unref();
+      setTimeout(() => transport.closeSSEStream(id), LINGER_MS).unref();
     });
   }
 
@@ -111,19 +123,26 @@ function reroute(transport: SessionTransport, session: string, mailbox: Mailbox)
     for (const address of waits.keys()) stopWaiting(address);
     onclose?.();
   };
+  return {
+    transport,
+    retire() {
+      isRetired = true;
+      closeIfDone();
+    },
+  };
 }
 
 /** Serves the session `id` here. Unless it `opens` with the next request, it was opened on some gateway before. */
-export async function openSession(gateway: Gateway, id: string, opens: boolean): Promise<SessionTransport> {
+export async function openSession(gateway: Gateway, id: string, opens: boolean): Promise<HttpSession> {
   const briefing = new Briefing(gateway.assembly);
   const server = await createServer(gateway, { era: "legacy", briefing, opens, session: id });
   const transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => id });
   await server.connect(transport);
-  reroute(transport, id, gateway.mailbox);
+  const session = reroute(transport, id, gateway.mailbox);
   if (!opens) {
     const headers = { accept: "application/json, text/event-stream", "content-type": "application/json" };
     const request = new Request("http://localhost/", { method: "POST", headers });
     await (await transport.handleRequest(request, { parsedBody: openingOf(id) })).text();
   }
-  return transport;
+  return session;
 }

@@ -82,7 +82,8 @@ export class Post {
     for (const key of this.#receivers.size === 0 ? [] : await slips.list()) {
       const [address = ""] = key.split(" ");
       const body = this.#receivers.has(address) ? await slips.take(key) : undefined;
-      if (body !== undefined) this.#deliver(address, body);
+      // Its receiver may have left while it was being taken.
+      if (body !== undefined && !this.#deliver(address, body)) await slips.put("", key, body, LIFE_MS);
     }
   }
 }

@@ -75,7 +75,8 @@ export class Runs {
         if (known.status !== "running" || known.interrupted) flight.hearAborts();
       }
       const result = await flight.attend(visit);
-      if (result === undefined || !isDrivenElsewhere(result) || this.#handOver?.aborted) return result;
+      const isLeaving = (visit.handOver ?? this.#handOver)?.aborted;
+      if (result === undefined || !isDrivenElsewhere(result) || isLeaving) return result;
       if (visit.signal?.aborted) {
         await this.#mailbox.send(ADDRESSES.abort(run), null);
         return result;

@@ -1,6 +1,4 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import {
   cli,
   connect,
@@ -10,6 +8,7 @@ import {
   inTurn,
   type Project,
   settled,
+  spawnHttp,
 } from "../gateway/setup.js";
 import { usePostgres } from "./postgres.js";
 
@@ -19,17 +18,8 @@ const put = (item: string) => `await tools.depot.put({ item: "${item}" })`;
 
 /** A process with a state folder of its own, so that it shares only the database. */
 async function startGateway(project: Project, name: string) {
-  const env = { ...project.env, ...TOKENS, TYPECALL_HOME: project.path(name) };
-  const child = spawn(process.execPath, [...project.args, "--http", "0", "--wait-ms", "300"], { env });
-  const exited = once(child, "exit");
-  onTestFinished(async () => {
-    child.kill("SIGKILL");
-    await exited;
-  });
-  let stderr = "";
-  child.stderr.setEncoding("utf8").on("data", (chunk) => (stderr += chunk));
-  await eventually(() => expect(stderr).toMatch(/at http\S+\n/));
-  const url = /at (http\S+)/.exec(stderr)?.[1] ?? "";
+  const env = { ...TOKENS, TYPECALL_HOME: project.path(name) };
+  const { url, child, exited } = await spawnHttp(project, ["--http", "0", "--wait-ms", "300"], env);
   const readiness = async () => (await (await fetch(new URL("/readyz", url))).json()).status;
   return { url, child, exited, readiness };
 }

@@ -53,6 +53,23 @@ test("a name from allowedHosts gets in, and probes need neither it nor a token",
   expect(await post(url.replace("/mcp", "/readyz"), { host: "probe.example" })).toBe(200);
 });
 
+test("a session that others have pushed out finishes its request, and is taken up again", async () => {
+  const project = createProject();
+  const http = await startHttp(project);
+  const { execute } = await connect(project, { http, elicit: () => ({ action: "accept" }) });
+  const held = execute('await tools.depot.hold({ file: "go" }); await tools.depot.scrap({ item: "a" })');
+  await eventually(() => expect(project.log()).toEqual(["hold"]));
+  for (let count = 0; count < 256; count++) {
+    const headers = {
+      authorization: `Bearer ${http.token}`,
+      "mcp-session-id": `v1.${crypto.randomUUID()}..`,
+    };
+    expect(await post(http.url, headers)).toBe(200);
+  }
+  project.touch("go");
+  expect((await held).result.value).toBe("scrapped");
+});
+
 test("the token can come from the environment", async () => {
   const { url, source } = await startHttp(createProject(), ["--http", "0"], { TYPECALL_TOKEN: "chosen" });
   expect(source).toBe("$TYPECALL_TOKEN");

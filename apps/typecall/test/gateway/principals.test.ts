@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openTypecall } from "../../dist/index.js";
-import { cli, connect, createProject, startHttp } from "./setup.js";
+import { cli, connect, createProject, spawnHttp, startHttp } from "./setup.js";
 
 const TOKENS = { ALICE: "alice-0123456789abcdef", BOB: "bob-0123456789abcdef" };
 const ABSENT = "r2222222222a";
@@ -20,7 +20,7 @@ test("one principal cannot read, reuse, recall, resume or approve another's run"
     "export default async (_, { state }) => { const n = Number(await state.read()) + 1; await state.replace(n); return n }",
   );
   await cli(project, "save", "count", project.path("count.ts"));
-  const [one, two] = [await startHttp(project), await startHttp(project)];
+  const [one, two] = await Promise.all([startHttp(project), spawnHttp(project)]);
   const as = (url: string, token: string, options = {}) =>
     connect(project, { http: { url, token }, era: "modern", manual: true, ...options });
   const alice = await as(one.url, TOKENS.ALICE);
@@ -67,6 +67,7 @@ test("one principal cannot read, reuse, recall, resume or approve another's run"
     expect((await cli(project, ...words, paused, "--principal", "bob")).stderr).toContain("There is no run");
   }
   expect((await cli(project, "runs", "--json")).stdout.trim()).toBe("[]");
+  expect((await cli(project, "approve", paused)).stderr).toContain("Add --principal alice");
   expect(project.log()).toEqual(["put a"]);
 
   expect((await asked.send({ ...approval, requestState }, {})).content[0].text).toBe("scrapped");
@@ -119,6 +120,27 @@ test("each principal has its own policy, catalog, shapes and workspace rights, u
 
   expect((await cli(project, "runs", "--principal", "alcie")).stderr).toContain('Did you mean "alice"?');
   expect(readdirSync(project.path("state"))).not.toContain("gateway-token");
+});
+
+test("a principal is not told of a server that it is wholly denied", async () => {
+  const mcpServers = { payroll: { command: "no-such-program" }, shop: { command: "no-such-program" } };
+  const project = team(
+    { grants: ["sh?p.list_*"] },
+    { policy: { deny: ["pay*", "shop.add"] } },
+    { mcpServers },
+  );
+  const { url } = await startHttp(project);
+  for (const token of Object.values(TOKENS)) {
+    const { client, call, execute } = await connect(project, { http: { url, token } });
+    const said = [
+      client.getInstructions(),
+      (await call("search")).text,
+      (await execute("tools.payrol.list({})")).text,
+    ];
+    expect(said.map((text) => [text.includes("shop"), text.includes("payroll")])).toEqual(
+      Array(3).fill([true, false]),
+    );
+  }
 });
 
 test.each([

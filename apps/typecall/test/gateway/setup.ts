@@ -116,6 +116,24 @@ export async function startHttp(project: Project, flags: string[] = ["--http", "
   return { url, token, source, stop, stderr: () => seen.stderr };
 }
 
+/** A gateway in a process of its own. Two in this one would block each other on SQLite's lock. */
+export async function spawnHttp(project: Project, flags: string[] = ["--http", "0"], env = {}) {
+  const child = spawn(process.execPath, [...project.args, ...flags], { env: { ...project.env, ...env } });
+  const exited = once(child, "exit");
+  onTestFinished(async () => {
+    child.kill("SIGKILL");
+    await exited;
+  });
+  let stderr = "";
+  child.stderr.setEncoding("utf8").on("data", (chunk) => (stderr += chunk));
+  const url = await eventually(() => {
+    const [, found] = /at (http\S+)\n/.exec(stderr) ?? [];
+    if (found === undefined) throw new Error(stderr);
+    return found;
+  });
+  return { url, child, exited, stderr: () => stderr };
+}
+
 interface ClientOptions {
   era?: (typeof ERAS)[number];
   name?: string;

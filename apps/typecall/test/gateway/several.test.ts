@@ -1,5 +1,15 @@
 import { expect, test } from "vitest";
-import { cli, connect, createProject, ERAS, eventually, inTurn, settled, startHttp } from "./setup.js";
+import {
+  cli,
+  connect,
+  createProject,
+  ERAS,
+  eventually,
+  inTurn,
+  settled,
+  spawnHttp,
+  startHttp,
+} from "./setup.js";
 
 const ACCEPT = { action: "accept" };
 const put = (item: string) => `await tools.depot.put({ item: "${item}" })`;
@@ -8,7 +18,7 @@ const hold = (file: string) => `await tools.depot.hold({ file: "${file}" })`;
 test("every request of a client may reach another gateway", async () => {
   const project = createProject();
   const flags = ["--http", "0", "--wait-ms", "300"];
-  const [{ url, token }, two] = [await startHttp(project, flags), await startHttp(project, flags)];
+  const [{ url, token }, two] = await Promise.all([startHttp(project, flags), spawnHttp(project, flags)]);
 
   for (const era of ERAS) {
     const from = project.log().length;
@@ -32,7 +42,8 @@ test("every request of a client may reach another gateway", async () => {
     };
 
     const scraps = 'for (const item of "ab") await tools.depot.scrap({ item })';
-    expect((await finish(client.execute(`${put("once")}; ${scraps}`))).result.status).toBe("ok");
+    const { status, error } = (await finish(client.execute(`${put("once")}; ${scraps}`))).result;
+    expect([status, error]).toEqual(["ok", undefined]);
     expect([project.log().slice(from), questions]).toEqual([["put once", "scrap a", "scrap b"], 2]);
 
     // The run stays on the first gateway, and all that follows reaches the second.
@@ -74,7 +85,7 @@ test("every request of a client may reach another gateway", async () => {
 test("a gateway that is told to stop turns unready, finishes what it can and hands over the rest", async () => {
   const project = createProject(({ depot }) => ({ mcpServers: { depot }, gateway: { drainMs: 1000 } }));
   await cli(project, "catalog");
-  const [one, two] = [await startHttp(project), await startHttp(project)];
+  const [one, two] = await Promise.all([startHttp(project), spawnHttp(project)]);
   const probe = async (path: string) => {
     const response = await fetch(new URL(path, one.url));
     return [response.status, (await response.json()).status];

@@ -87,7 +87,7 @@ export function runs(invocation: Invocation): Promise<number> {
   const filter = { ...(status && { status }), ...(tool && { tool }), ...(text && { text }) };
   const limit = flags.integer("limit", 1) ?? DEFAULT_LIMIT;
 
-  return withTypecall(invocation, async ({ typecall: { runtime } }) => {
+  return withTypecall(invocation, async ({ typecall: { runtime }, principals: [, ...named] }) => {
     if (run !== undefined) {
       showOne(await runtime.inspect(run), invocation);
       return EXIT.ok;
@@ -97,6 +97,8 @@ export function runs(invocation: Invocation): Promise<number> {
     if (flags.has("json")) output.json(listed.map(({ result }) => result));
     else if (listed.length > 0) output.print(describeList(listed));
     else output.say(Object.keys(filter).length > 0 ? "No run matches." : "There are no runs yet.");
+    if (named.length > 0 && !flags.has("principal"))
+      output.say(`For the runs of ${gist(named.join(", "), 200)}, add --principal NAME.`, "dim");
     if (found.length > limit) output.say(`These are the newest ${limit}. Raise --limit for more.`);
     return EXIT.ok;
   });
