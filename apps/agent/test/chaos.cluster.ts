@@ -158,6 +158,7 @@ test("two workers and two gateways lose, repeat and reorder nothing through a fr
   await eventually(() => expect(has(`${jobOf(frozen.caught)} c`)).toBe(true));
   await send(1);
   expect((await byLeadership())[0]).toBe(relief);
+  const wokeAt = writes.length;
   sleeper.child.kill("SIGCONT");
   await Promise.all([finished(), frozen.gatewayWork]);
   expect(writersOf(frozen.caught).slice(1)).toEqual([sleeper.name, relief.name]);
@@ -199,19 +200,23 @@ test("two workers and two gateways lose, repeat and reorder nothing through a fr
     new RegExp(`${job} done, unknown=\\[([a-c]*)`).exec([...texts, ...doubtful].join())?.[1];
 
   const entries = writes.map(({ entry }) => entry);
+  // A write that was on its way out at a fault may never leave, or leave when its worker wakes. Its job was told.
+  const isUnknown = (entry: string) => outcomeOf(entry.slice(0, -2)).includes(entry.at(-1));
+  const isLate = (entry: string) =>
+    isUnknown(entry) &&
+    writes.slice(wokeAt).some((write) => write.entry === entry && write.from === sleeper.name) &&
+    jobs.indexOf(entry.slice(0, -2)) < 3 * TOPICS.length;
   expect(jobs).toHaveLength(100);
   expect(jobs.filter((job) => outcomeOf(job) === undefined)).toEqual([]);
   expect(entries).toEqual([...new Set(entries)]);
   expect([outcomeOf(jobOf(frozen.caught)), outcomeOf(jobOf(killed.caught))]).toEqual(["b", "b"]);
   for (const topic of TOPICS) {
     const own = jobs.filter((job) => job.startsWith(`job ${topic}.`));
-    // A write that was journalled just before a fault may never have left. Its job was told so.
-    const expected = own.flatMap((job) =>
-      STEPS.filter((step) => has(`${job} ${step}`) || !outcomeOf(job).includes(step)).map(
-        (step) => `${job} ${step}`,
-      ),
+    const expected = own.flatMap((job) => STEPS.map((step) => `${job} ${step}`));
+    const arrived = entries.filter((entry) => entry.startsWith(`job ${topic}.`));
+    expect(arrived.filter((entry) => !isLate(entry))).toEqual(
+      expected.filter((entry) => (has(entry) ? !isLate(entry) : !isUnknown(entry))),
     );
-    expect(entries.filter((entry) => entry.startsWith(`job ${topic}.`))).toEqual(expected);
     const replies = telegram.messages
       .filter((message) => message.topic === topic)
       .flatMap(({ text }) => /^job [\d.]+/.exec(text) ?? []);

@@ -16,7 +16,10 @@ function manualQueue() {
     jobs,
     enqueue: async (job: QueuedJob) => void jobs.push(job),
     work: (given: JobHandler) => void (handler = given),
-    ...{ cancel: idle, notify: idle, drain: idle, close: idle },
+    cancel: idle,
+    notify: idle,
+    drain: idle,
+    close: idle,
     attempt: (number: number) =>
       handler({ job: jobs[0], number, signal: new AbortController().signal, until: idle }),
   };

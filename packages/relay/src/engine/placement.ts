@@ -38,9 +38,10 @@ export async function moveHome(claim: Claim): Promise<boolean> {
   const isHere = machine === queue.machine;
   if (isHere && machine === known && machine === job.machine) return false;
 
-  await claim.write(async (tx, { claim: _, ...unclaimed }) => {
+  await claim.write(async (tx, current) => {
+    const { claim: held, ...unclaimed } = current;
     await tx.put("home", job.conversation, { epoch: job.epoch, machine });
-    await tx.put("open", id, { ...(isHere ? job : unclaimed), machine });
+    await tx.put("open", id, { ...unclaimed, machine, ...(isHere && held !== undefined && { claim: held }) });
   });
   if (!isHere) attempt.moveTo(machine);
   return !isHere;
