@@ -21,6 +21,7 @@ function operatorAdvice(principal: string): (run: string) => string {
     [
       "You cannot approve. Ask the user to have the gateway's operator run this, or the same with deny for approve:",
       `  typecall approve ${run} --principal ${principal}`,
+      "Or the operator can decide in the inspector: typecall ui",
       `Then call resume with run: "${run}". Do not send the script again.`,
     ].join("\n");
 }
