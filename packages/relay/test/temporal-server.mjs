@@ -17,7 +17,7 @@ const SETTINGS = [
   "matching.numTaskqueueWritePartitions=1",
 ];
 
-export async function freePort() {
+async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const { port } = server.address();
