@@ -11,9 +11,11 @@ import {
   TypecallError,
   type Verdict,
 } from "@typecall/core";
+import { guess } from "./guess.js";
 import {
   type Prepared,
   type RelativeImport,
+  type Replies,
   type Script,
   TOO_COMPLEX,
   unprepared,
@@ -74,7 +76,17 @@ function listsFor({ mentions }: Prepared, { servers, tools }: ToolScope): [strin
   });
 }
 
-function present(queue: Queue, script: Script, prepared: Prepared): PreparedScript {
+/** Whether a check with `lists` is the one that was made with all of `expected`. */
+function isExpected(lists: readonly [string, readonly Tool[]][], { tools }: ToolScope): boolean {
+  return lists.length === tools.size && lists.every(([server, list]) => tools.get(server) === list);
+}
+
+function present(
+  queue: Queue,
+  script: Script,
+  { verdict: early, ...prepared }: Replies["prepare"],
+  expected?: ToolScope,
+): PreparedScript {
   const { segments, ...plain } = prepared;
   return {
     ...plain,
@@ -93,6 +105,7 @@ function present(queue: Queue, script: Script, prepared: Prepared): PreparedScri
     async check(scope, { signal } = {}): Promise<Verdict> {
       if (prepared.diagnostics.length > 0) return { diagnostics: prepared.diagnostics };
       const lists = listsFor(prepared, scope);
+      if (early && expected?.servers === scope.servers && isExpected(lists, expected)) return early;
       const request = { kind: "check", script, servers: scope.servers } as const;
       const isSent = lists.every(([, list]) => listIds.has(list));
       const known =
@@ -124,7 +137,7 @@ export function createCompiler({
   const queue = new Queue(limit("timeoutMs", timeoutMs), limit("maxQueued", maxQueued));
   return {
     version: readVersion(),
-    async prepare(source, { session, environment } = {}) {
+    async prepare(source, { session, environment, expected } = {}) {
       const script = {
         id: ++lastId,
         source,
@@ -132,13 +145,21 @@ export function createCompiler({
         ...(environment && { environment }),
       };
       try {
-        return present(queue, script, await queue.send({ kind: "prepare", script }));
+        // On Node a verdict also depends on files, which may change.
+        const scope = environment === undefined ? expected?.scope : undefined;
+        const ahead = scope && {
+          servers: scope.servers,
+          lists: Array.from(scope.tools, ([server, list]) => [server, listIds.get(list) ?? -1] as const),
+        };
+        const reply = await queue.send({ kind: "prepare", script, ...ahead }, expected?.signal);
+        return present(queue, script, reply, scope);
       } catch (error) {
         // Two fresh parsers overflowing on the same text is the text's doing.
         if (!(error instanceof CheckerFailure) || error.loss.cause !== "crashed") throw error;
         return present(queue, script, unprepared([TOO_COMPLEX]));
       }
     },
+    guess,
     importsOf: (file, text) => queue.send({ kind: "imports", file, text }),
     close: () => queue.close(),
   };

@@ -49,3 +49,11 @@ test("each check sees its own servers, although they are sent only when they cha
     counts.push((await script.check({ servers, tools: new Map() })).diagnostics.length);
   expect(counts).toEqual([0, 0, 1, 1, 0]);
 });
+
+test("the guess at a plain script is what reading it gives", async () => {
+  const source = 'const { id } = await tools.a.get({ n: 1 });\nreturn tools["b-c"].put({ id });';
+  expect(compiler.guess?.(source)).toEqual({
+    servers: ["a", "b-c"],
+    code: (await compiler.prepare(source)).code,
+  });
+});

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash as hashOnce } from "node:crypto";
 import { canonicalJson, compareText, type Json, type JsonObject, toJson } from "./json.js";
 import type { Policy } from "./policy.js";
 import type { ScriptModule } from "./ports/compiler.js";
@@ -6,7 +6,7 @@ import type { Principal } from "./ports/executor.js";
 import type { Tool } from "./tools/tool.js";
 
 function digest(kind: string, value: Json): string {
-  return createHash("sha256").update(`typecall/${kind}/1\n`).update(canonicalJson(value)).digest("hex");
+  return hashOnce("sha256", `typecall/${kind}/1\n${canonicalJson(value)}`);
 }
 
 function sortedSet(items: readonly string[] = []): string[] {

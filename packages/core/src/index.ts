@@ -17,6 +17,7 @@ export { type Policy, ruling } from "./policy.js";
 export type {
   Compiler,
   Diagnostic,
+  Guess,
   PreparedScript,
   PrepareOptions,
   ScriptEnvironment,

@@ -6,8 +6,9 @@ const MAX_TEXT_BYTES = 192 * 1024;
 /** The longest text that is sure to fit, at three bytes a character. */
 export const MAX_MAIL_CHARS: number = MAX_TEXT_BYTES / 3;
 
-/** About what it costs to put a thread to sleep and wake it again. */
-const SPIN_MS = availableParallelism() > 1 ? 0.15 : 0;
+/** Enough for the other thread's part in a quick call, even before V8 has optimised it. */
+const SPIN_MS = 0.35;
+const MAY_SPIN = availableParallelism() > 1;
 const MAX_WAITS_UNSPUN = 64;
 /** From Node 24. It leaves a core's resources to the other thread on it, which may be the sender. */
 const pause = Reflect.get(Atomics, "pause") as (() => void) | undefined;
@@ -64,15 +65,15 @@ export class Mailbox {
   }
 
   /** Blocks for up to `waitMs`, and leaves the mailbox closed. Gives nothing if no text was put in time. */
-  take(waitMs: number): string | undefined {
+  take(waitMs: number, isDueSoon = true): string | undefined {
     const words = this.#words;
-    this.#spin();
+    if (isDueSoon && MAY_SPIN) this.#spin();
     if (Atomics.compareExchange(words, STATE, State.open, State.asleep) === State.open) {
       Atomics.wait(words, STATE, State.asleep, waitMs);
       Atomics.compareExchange(words, STATE, State.asleep, State.closed);
     }
     if (Atomics.compareExchange(words, STATE, State.full, State.closed) !== State.full) return undefined;
-    return this.#bytes.toString("utf8", 0, words[LENGTH]);
+    return this.#bytes.toString(undefined, 0, words[LENGTH]);
   }
 
   #spin(): void {

@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { afterAll, describe, expect, test } from "vitest";
 import { loadImage, readImage, resetHeap } from "../dist/engine/heap.js";
 import { compileWasm, instantiate, readWasm } from "../dist/engine/wasm.js";
+import { readCommand, readReports, writeCommand, writeReports } from "../dist/mail-format.js";
 import { MAX_MAIL_CHARS, Mailbox } from "../dist/mailbox.js";
 import { start } from "./jobs.js";
 
@@ -91,6 +92,30 @@ test("calls, logs and answers keep their order and text, whichever way each one 
       expect(heard).toEqual(steps.flatMap(({ logs }, n) => [`call ${n} true`, ...(logs ? ["log"] : [])]));
     }),
     { seed: 5, numRuns: 15 },
+  );
+});
+
+test("a turn reads back as it was written, in the short form and the long", () => {
+  const text = fc.string({ unit: fc.constantFrom("a", "\n", "=", "[", '"', "€", "😀"), maxLength: 4 });
+  const call = fc.record(
+    { kind: fc.constant("call"), server: text, name: text, args: text, raw: fc.boolean(), line: fc.nat() },
+    { requiredKeys: ["kind", "server", "name", "args", "raw"] },
+  );
+  const request = fc.record({ type: fc.constant("request"), id: fc.nat(), request: call });
+  const json = fc.oneof(text, fc.constant('"\ud800"'));
+  const answer = fc.tuple(fc.nat(), fc.record({ kind: fc.constant("value"), json }));
+  const carry = (written) => Buffer.from(written).toString();
+  fc.assert(
+    fc.property(
+      fc.array(request, { maxLength: 2 }),
+      fc.array(answer, { maxLength: 2 }),
+      (requests, answers) => {
+        const [reports, command]: any[] = [[...requests, { type: "waiting" }], { type: "answer", answers }];
+        expect(readReports(carry(writeReports(reports)))).toEqual(reports);
+        expect(readCommand(carry(writeCommand(command)))).toEqual(command);
+      },
+    ),
+    { seed: 9, numRuns: 500 },
   );
 });
 

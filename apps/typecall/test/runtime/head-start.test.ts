@@ -1,6 +1,6 @@
 import { createCompiler } from "@typecall/compiler";
 import { defineTool } from "@typecall/core";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, describe, expect, test } from "vitest";
 import { borrow, deferred, executor, open } from "./setup.js";
 
 const compiler = createCompiler();
@@ -75,4 +75,54 @@ test.for([
   const { runtime } = open({ executor: borrow(executor, { ...traits, start }) });
   expect((await runtime.run("await tools.shop.put({ idd: 1 })", options)).status).toBe("rejected");
   expect(starts).toBe(0);
+});
+
+describe("a guess at a script that has not been read yet", () => {
+  /** A runtime that has seen the shop's list, and the code of each job that it starts from then on. */
+  async function openWarm(options = {}) {
+    const started: string[] = [];
+    const start = (job, listener) => started.push(job.code) && executor.start(job, listener);
+    const opened = open({ executor: borrow(executor, { start }), ...options });
+    await opened.runtime.run("await tools.shop.get({ id: 0 })");
+    started.length = 0;
+    return { ...opened, started };
+  }
+
+  test.for([
+    ["right", "await tools.shop.put({ id: 1 });\nreturn 7", 1],
+    ["wrong about the code", "await tools.shop.put({ id: <number>1 });\nreturn 7", 2],
+    ["wrong about the tools", "const { shop } = tools; await shop.put({ id: 1 });\nreturn 7", 2],
+  ])("makes each call once when it is %s", async ([, script, starts]: any) => {
+    const { runtime, shop, started } = await openWarm();
+    expect([(await runtime.run(script)).value, shop.writes, started.length]).toEqual([7, [1], starts]);
+  });
+
+  test.for([
+    ["a wrong argument", "await tools.shop.put({ id: 1 }); await tools.shop.put({ idd: 2 });\nreturn 1"],
+    [
+      "a syntax error that the wrapper would hide",
+      "await tools.shop.put({ id: 1 });\nreturn 1 })(); (() => {",
+    ],
+  ])("makes no call for %s", async ([, script]: any) => {
+    const { runtime, shop, started } = await openWarm();
+    expect([(await runtime.run(script)).status, shop.writes, started.length]).toEqual(["rejected", [], 1]);
+  });
+
+  test("does not let a script pass on a list that has changed since", async () => {
+    const listOf = (key) => [
+      defineTool({ server: "live", name: "put", inputSchema: { properties: { [key]: {} } }, handler() {} }),
+    ];
+    let list = listOf("a");
+    const source = {
+      servers: () => ["live"],
+      list: async () => list,
+      call: async () => ({ value: 1 }),
+      close() {},
+    };
+    const { runtime } = open({ sources: [source] });
+    const statusOf = async () => (await runtime.run("return await tools.live.put({ a: 1 })")).status;
+    expect([await statusOf(), await statusOf()]).toEqual(["ok", "ok"]);
+    list = listOf("b");
+    expect(await statusOf()).toBe("rejected");
+  });
 });

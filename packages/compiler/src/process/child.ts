@@ -16,7 +16,7 @@ export class Child {
   readonly #process: ChildProcess;
   readonly #exited: Promise<void>;
   #isReady = false;
-  /** The servers of the last check, which the process keeps. */
+  /** The servers of the last request that had any, which the process keeps. */
   #servers: readonly string[] | undefined;
   #loss: Loss | undefined;
   #settle: ((outcome: { readonly reply: unknown } | Loss) => void) | undefined;
@@ -93,7 +93,7 @@ export class Child {
   }
 
   #shorten(request: Request): Request {
-    if (request.kind !== "check") return request;
+    if (!("servers" in request)) return request;
     if (request.servers === this.#servers) return { ...request, servers: undefined };
     this.#servers = request.servers;
     return request;

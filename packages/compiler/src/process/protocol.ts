@@ -9,19 +9,21 @@ export interface Script {
   readonly environment?: ScriptEnvironment;
 }
 
+/** The tools of a check. */
+export interface Lists {
+  /** Left out when they are those of the last request that had any. */
+  readonly servers?: readonly string[] | undefined;
+  /** A list is sent by its id alone, until the process says that it needs the tools. */
+  readonly lists: readonly (readonly [server: string, id: number, tools?: readonly Tool[]])[];
+}
+
 /** What the compiler's process is asked. It answers one request at a time. */
 export type Request =
-  | { readonly kind: "prepare"; readonly script: Script }
+  /** With `lists`, it also checks the script, unless it needs their tools. */
+  | ({ readonly kind: "prepare"; readonly script: Script } & Partial<Lists>)
   | { readonly kind: "reads"; readonly script: Script; readonly line: number }
   | { readonly kind: "imports"; readonly file: string; readonly text: string }
-  | {
-      readonly kind: "check";
-      readonly script: Script;
-      /** Left out when they are those of the last check. */
-      readonly servers?: readonly string[] | undefined;
-      /** A list is sent by its id alone, until the process says that it needs the tools. */
-      readonly lists: readonly (readonly [server: string, id: number, tools?: readonly Tool[]])[];
-    };
+  | ({ readonly kind: "check"; readonly script: Script } & Lists);
 
 /** A `PreparedScript` as plain data. */
 export interface Prepared {
@@ -42,7 +44,7 @@ export interface RelativeImport {
 
 /** The answer to each kind of request. */
 export interface Replies {
-  readonly prepare: Prepared;
+  readonly prepare: Prepared & { readonly verdict?: Verdict };
   readonly reads: readonly ToolName[];
   readonly imports: readonly RelativeImport[];
   readonly check: Verdict | "needs tools";

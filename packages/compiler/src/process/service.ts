@@ -18,6 +18,7 @@ import {
 import { NodeChecker } from "../typescript/node-checker.js";
 import { TypeChecker } from "../typescript/type-checker.js";
 import {
+  type Lists,
   type Prepared,
   type Replies,
   type Request,
@@ -41,7 +42,8 @@ export class Service {
 
   answer(request: Request): Replies[keyof Replies] {
     try {
-      if (request.kind === "prepare") return this.#prepare(request.script);
+      if ("servers" in request) this.#servers = request.servers ?? this.#servers;
+      if (request.kind === "prepare") return this.#prepareAndCheck(request);
       if (request.kind === "check") return this.#check(request);
       if (request.kind === "reads") return this.#reads(request.script, request.line);
       const { file, text } = request;
@@ -92,12 +94,14 @@ export class Service {
     return program.errors.length > 0 ? [] : resultsReadAt(follow(program, script), line);
   }
 
-  #check({
-    script,
-    servers = this.#servers,
-    lists,
-  }: Request & { readonly kind: "check" }): Verdict | "needs tools" {
-    this.#servers = servers;
+  #prepareAndCheck({ script, lists }: Request & { readonly kind: "prepare" }): Replies["prepare"] {
+    const prepared = this.#prepare(script);
+    if (lists === undefined || prepared.diagnostics.length > 0) return prepared;
+    const verdict = this.#check({ script, lists });
+    return verdict === "needs tools" ? prepared : { ...prepared, verdict };
+  }
+
+  #check({ script, lists }: Lists & { readonly script: Script }): Verdict | "needs tools" {
     const tools = new Map<string, readonly Tool[]>();
     for (const [server, id, sent] of lists) {
       const kept = this.#lists.get(id);
@@ -117,7 +121,7 @@ export class Service {
     this.#programs.delete(script.id);
     const inputSchema = typeof script.source === "string" ? undefined : script.source.inputSchema;
     return check(program, {
-      scope: { servers, tools },
+      scope: { servers: this.#servers, tools },
       session: script.session,
       inputSchema,
       checker: this.checker,

@@ -30,15 +30,18 @@ function rawOf({ raw, value }: ToolResult): Json {
 }
 
 function responseTo({ call, tool }: Outgoing, result: ToolResult): Response {
+  const { images, notes, activity } = result;
   const form = (raw: boolean): string =>
     raw ? JSON.stringify(rawOf(result)) : (result.json ?? JSON.stringify(result.value ?? null));
+  const answer = { kind: "value", json: form(call.request.raw) } as const;
+  if (!mayWrite(tool) && !images && !notes && !activity) return { answer };
   return {
-    answer: { kind: "value", json: form(call.request.raw) },
+    answer,
     // A corrected script may ask for the other form, and a write cannot be sent again to get it.
     ...(mayWrite(tool) && { other: form(!call.request.raw) }),
-    ...(result.images?.length ? { images: result.images } : {}),
-    ...(result.notes?.length ? { notes: result.notes } : {}),
-    ...(result.activity ? { activity: result.activity } : {}),
+    ...(images?.length ? { images } : {}),
+    ...(notes?.length ? { notes } : {}),
+    ...(activity ? { activity } : {}),
   };
 }
 

@@ -138,16 +138,16 @@ class Realm implements Guest {
       if (this.#requests.size > 0 || this.#timers.size > 0 || this.#host.isBusy?.(false)) return "waiting";
       return this.#unhandledFailure() ?? { status: "failed", error: { code: "stalled", message: STALLED } };
     }
-    this.#timers.stopIntervals();
+    if (this.#timers.size > 0) this.#timers.stopIntervals();
     if (this.#requests.size > 0) return "waiting";
-    const { lost, idle } = this.#races.losers();
-    if (this.#timers.isWorthWaiting(lost) || this.#host.isBusy?.(true)) return "waiting";
+    const losers = this.#timers.size > 0 ? this.#races.losers() : undefined;
+    if ((losers && this.#timers.isWorthWaiting(losers.lost)) || this.#host.isBusy?.(true)) return "waiting";
     if (phase.isStale) {
       this.#phase = { name: "running" };
       phase.encodeAgain();
       return "again";
     }
-    this.#timers.dropAll(idle);
+    if (losers) this.#timers.dropAll(losers.idle);
     // A session's snapshot should not hold on to the value.
     this.#phase = { name: "running" };
     const outcome = phase.json === undefined ? {} : { json: phase.json };

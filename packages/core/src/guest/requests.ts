@@ -5,6 +5,8 @@ import type { GuestHost } from "./host.js";
 import { ToolError } from "./tool-error.js";
 import { encodeArguments, encodeValue } from "./values.js";
 
+/** The engine's own, without what the script globals add to it. */
+const { parse } = JSON;
 const MAX_SAVED_SCRIPT_DEPTH = 16;
 const MAX_KNOWN_SITES = 64;
 
@@ -21,6 +23,8 @@ export interface Callee {
   /** The name that the script used, which may be an alias. */
   readonly written: string;
   readonly raw: boolean;
+  /** How an error speaks of its arguments. */
+  readonly label: string;
 }
 
 interface Pending {
@@ -83,11 +87,11 @@ export class Requests {
   }
 
   /** `stack` is that of the script's call. */
-  call({ server, name, written, raw }: Callee, args: unknown, stack: string): Promise<unknown> {
+  call({ server, name, written, raw, label }: Callee, args: unknown, stack: string): Promise<unknown> {
     const site = this.#sites.get(stack) ?? this.#siteOfCall(stack, written);
     let json: string;
     try {
-      json = args === undefined ? "{}" : encodeArguments(args, `the arguments of ${server}.${name}`);
+      json = args === undefined ? "{}" : encodeArguments(args, label);
     } catch (error) {
       return Promise.reject(error);
     }
@@ -109,7 +113,7 @@ export class Requests {
     const pending = this.#pending.get(id);
     if (pending === undefined) return false;
     this.#pending.delete(id);
-    if (answer.kind === "value") pending.resolve(JSON.parse(answer.json));
+    if (answer.kind === "value") pending.resolve(parse(answer.json));
     else if (answer.kind === "error") pending.reject(this.#error(id, pending, answer.error));
     else this.#serve(id, pending, answer).then(pending.resolve, pending.reject);
     return true;

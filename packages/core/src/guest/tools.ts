@@ -164,7 +164,8 @@ export class Tools {
       let job = 0;
       const send = (args?: unknown): Promise<unknown> => {
         if (callee === undefined || job !== this.#job) {
-          callee = { server, name: this.#toolNames(server)?.resolve(written) ?? written, written, raw };
+          const name = this.#toolNames(server)?.resolve(written) ?? written;
+          callee = { server, name, written, raw, label: `the arguments of ${server}.${name}` };
           job = this.#job;
         }
         return this.#requests.call(callee, args, this.#host.stack(send));

@@ -92,7 +92,8 @@ function isData(value: unknown, depth: number): boolean {
   const members: unknown[] = isList ? value : Object.values(value);
   for (let index = 0; index < members.length; index++) {
     const member = members[index];
-    if (typeof member !== "string" && member !== undefined && !isData(member, depth - 1)) return false;
+    if (typeof member === "string" || (typeof member === "number" && member - member === 0)) continue;
+    if (member !== undefined && !isData(member, depth - 1)) return false;
   }
   return true;
 }

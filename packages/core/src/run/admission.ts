@@ -61,8 +61,8 @@ export interface AdmissionOptions extends PrepareOptions {
   readonly check: boolean;
   readonly maxScriptBytes: number;
   readonly signal: AbortSignal | undefined;
-  /** Called when the script has code and its tool lists are in hand, before it is checked. */
-  readonly onPrepared?: (script: PreparedScript, view: ToolView) => void;
+  /** Told what will probably run: on a guess before the script is read, and again before it is checked. */
+  readonly onLikely?: (code: string, view: ToolView) => void;
 }
 
 /**
@@ -77,10 +77,15 @@ export async function admit(
   const { session, environment, signal } = options;
   const oversize = sizeProblem(source, options.maxScriptBytes);
   if (oversize) return { diagnostics: [oversize] };
-  const script = await parts.compiler.prepare(source, {
+  const guess = session || environment ? undefined : parts.compiler.guess?.(source);
+  const likely = guess && ToolView.likely(parts.directory, guess.servers);
+  const preparing = parts.compiler.prepare(source, {
     ...(session && { session }),
     ...(environment && { environment }),
+    ...(likely && options.check && { expected: { scope: likely.scope(), signal } }),
   });
+  if (likely && guess.code !== undefined) options.onLikely?.(guess.code, likely);
+  const script = await preparing;
   if (hasError(script.diagnostics)) return { diagnostics: withExcerpts(script.diagnostics, source) };
 
   const mayCallSaved =
@@ -88,7 +93,7 @@ export async function admit(
   const toolbox = await openToolbox(parts, mayCallSaved, signal);
   const { view } = toolbox;
   const warnings = await gatherTools(script, view);
-  options.onPrepared?.(script, view);
+  options.onLikely?.(script.code, view);
   const verdict = options.check ? await checkScript(script, view, signal) : undefined;
   signal?.throwIfAborted();
   const diagnostics = [

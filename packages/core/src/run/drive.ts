@@ -197,11 +197,12 @@ export class Drive {
   }
 
   #give(entry: AnswerEntry): void {
+    if (this.#phase !== "over") {
+      this.#answersGiven++;
+      this.#execution?.answer(entry.id, entry.answer);
+    }
     const exchange = this.#parts.ledger.exchanges.get(entry.id);
     this.#parts.evidence.answer(entry, exchange && isCall(exchange) ? calledTool(exchange) : undefined);
-    if (this.#phase === "over") return;
-    this.#answersGiven++;
-    this.#execution?.answer(entry.id, entry.answer);
   }
 
   #reportSettled(exchange: Exchange, atMs: number): void {

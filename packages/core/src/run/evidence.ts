@@ -39,8 +39,10 @@ export class Evidence {
   answer({ answer, images = [], notes = [], activity }: AnswerEntry, tool: string | undefined): void {
     for (const image of images) this.#keep(this.#returned, image);
     for (const note of notes) this.note(note);
-    if (activity !== undefined) this.#activity.push(clip(activity, MAX_ACTIVITY_CHARS));
-    this.#activityLeftOut += this.#activity.splice(0, this.#activity.length - MAX_ACTIVITY_LINES).length;
+    if (activity !== undefined) {
+      this.#activity.push(clip(activity, MAX_ACTIVITY_CHARS));
+      this.#activityLeftOut += this.#activity.splice(0, this.#activity.length - MAX_ACTIVITY_LINES).length;
+    }
     if (tool !== undefined && answer.kind === "value") this.#lastResults.set(tool, answer.json);
   }
 

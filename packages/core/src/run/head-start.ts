@@ -43,9 +43,19 @@ export class HeadStart {
     return isContained && !occupied.has(executor) ? new HeadStart(executor, job) : undefined;
   }
 
-  /** The execution, as if it had just been started. Gives nothing if the check has changed the job's tools. */
+  /** Whether it was started with this code and these tools. The rest of a run's job never changes. */
+  runs({ code, tools }: Job): boolean {
+    const own = this.#job;
+    return (
+      code === own.code &&
+      tools.length === own.tools.length &&
+      tools.every((entry, place) => entry === own.tools[place])
+    );
+  }
+
+  /** The execution, as if it had just been started. Gives nothing if it is not that of `job`. */
   claim(job: Job, listener: ExecutionListener): Execution | undefined {
-    if (job.tools !== this.#job.tools) this.discard();
+    if (!this.runs(job)) this.discard();
     if (!this.#close()) return undefined;
     const execution = this.#execution;
     const done = Promise.resolve()

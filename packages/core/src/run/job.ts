@@ -5,6 +5,17 @@ import type { RunHeader } from "../ports/journal.js";
 
 let region: Pick<World, "locale" | "timeZone"> | undefined;
 
+const SEED_DIGITS = 32;
+let digits = "";
+
+/** Asking the system for each seed would be a noticeable share of a short run. */
+function nextSeed(): string {
+  if (digits === "") digits = randomBytes(32 * SEED_DIGITS).toString("hex");
+  const seed = digits.slice(0, SEED_DIGITS);
+  digits = digits.slice(SEED_DIGITS);
+  return seed;
+}
+
 /** A fresh seed, real time, and this machine's locale and time zone. */
 export function newWorld(): World {
   if (region === undefined) {
@@ -12,7 +23,7 @@ export function newWorld(): World {
     // With a TZ that names no zone, Node reports none or an unusable one, and runs on UTC.
     region = { locale, timeZone: timeZone && timeZone !== "Etc/Unknown" ? timeZone : "UTC" };
   }
-  return { seed: randomBytes(16).toString("hex"), clock: [], ...region };
+  return { seed: nextSeed(), clock: [], ...region };
 }
 
 /** The job that runs or replays a script, with the `clock` readings so far and the session's state before it. */

@@ -67,25 +67,24 @@ export class Ledger {
         this.exchanges.set(id, exchange);
         this.requestChars += charsIn(request);
         if (isCall(exchange)) this.calls.push(exchange);
-        if (request.kind === "return")
-          this.#update(request.within, { returned: { atMs, error: request.error } });
+        if (request.kind === "return") this.#set(request.within, "returned", { atMs, error: request.error });
         return;
       }
       case "target":
-        return this.#update(entry.id, { target: entry });
+        return this.#set(entry.id, "target", entry);
       case "asked":
-        for (const id of entry.ids) this.#update(id, { asked: true });
+        for (const id of entry.ids) this.#set(id, "asked", true);
         return;
       case "sent":
-        return this.#update(entry.id, { sent: entry });
+        return this.#set(entry.id, "sent", entry);
       case "answer":
         this.answers.push(entry);
-        return this.#update(entry.id, { answer: entry });
+        return this.#set(entry.id, "answer", entry);
     }
   }
 
-  #update(id: number, change: Partial<Exchange>): void {
+  #set<Key extends keyof Exchange>(id: number, key: Key, value: Exchange[Key]): void {
     const exchange = this.exchanges.get(id);
-    if (exchange !== undefined) Object.assign(exchange, change);
+    if (exchange !== undefined) exchange[key] = value;
   }
 }

@@ -186,22 +186,22 @@ export class Run {
 
     const { source, check, limits } = header;
     const environment = this.#executor.environment && { environment: await this.#executor.environment() };
+    const world = attempts.world ?? newWorld();
     const options: AdmissionOptions = {
       ...prepareOptions,
       ...environment,
       check,
       maxScriptBytes: limits.maxScriptBytes,
       signal,
-      onPrepared: ({ code }, view) => {
+      onLikely: (code, view) => {
         const job = jobOf(header, { code, tools: view.names(), world }, world.clock, undefined);
+        if (this.#headStart?.runs(job)) return;
+        this.#headStart?.discard();
         this.#headStart = HeadStart.begin(this.#executor, job);
       },
     };
     const judge = (): ReturnType<typeof admit> => admit(source, this.#parts, options);
-    const judging = trace ? trace.check(judge) : judge();
-    // The compiler is at work by now, so this costs no time.
-    const world = attempts.world ?? newWorld();
-    const { diagnostics, admitted } = await judging;
+    const { diagnostics, admitted } = await (trace ? trace.check(judge) : judge());
     if (admitted === undefined) return { status: "rejected", diagnostics };
     const { script, view, scope } = admitted;
     const build = {

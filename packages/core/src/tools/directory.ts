@@ -28,6 +28,8 @@ interface Servers {
   readonly sources: ReadonlyMap<string, ToolSource>;
   /** What a job is told while no list is in hand. Runs share the entries, so an executor can send only new ones. */
   readonly unlisted: Job["tools"];
+  /** What each server had when a run last asked. It only serves guesses. */
+  readonly recent: Map<string, ReadyListing>;
 }
 
 type ReadyListing = Extract<Listing, { state: "ready" }>;
@@ -76,7 +78,13 @@ export class Directory {
     const sources = new Map(
       this.#sources.flatMap((source) => source.servers().map((name) => [name, source] as const)),
     );
-    this.#servers = { names, keys: nameTable(names), sources, unlisted: names.map((name) => [name, null]) };
+    this.#servers = {
+      names,
+      keys: nameTable(names),
+      sources,
+      unlisted: names.map((name) => [name, null]),
+      recent: new Map(),
+    };
     return this.#servers;
   }
 
@@ -115,6 +123,18 @@ export class ToolView {
     this.servers = this.#saved.length > 0 ? [...this.#known.names, SAVED_SERVER] : this.#known.names;
   }
 
+  /** The view that a script with these keys will probably get, if earlier runs have fetched all of their lists. */
+  static likely(directory: Directory, keys: readonly string[]): ToolView | undefined {
+    const view = new ToolView(directory, [], undefined);
+    for (const key of keys) {
+      const server = view.serverOf(key) ?? key;
+      const listing = view.#known.recent.get(server);
+      if (listing === undefined) return undefined;
+      view.#listings.set(server, listing);
+    }
+    return view;
+  }
+
   /** The server that a script's key stands for. */
   serverOf(key: string): string | undefined {
     return key === SAVED_SERVER && this.#saved.length > 0 ? key : this.#known.keys.get(key);
@@ -144,10 +164,8 @@ export class ToolView {
   /** What a check is told of the lists in hand. */
   scope(): ToolScope {
     const tools = new Map<string, readonly Tool[]>();
-    for (const server of this.servers) {
-      const listing = this.#listings.get(server);
-      if (listing !== undefined) tools.set(server, listing.tools);
-    }
+    const listed = [...this.#listings].sort(([a], [b]) => this.servers.indexOf(a) - this.servers.indexOf(b));
+    for (const [server, listing] of listed) tools.set(server, listing.tools);
     return { servers: this.servers, tools };
   }
 
@@ -184,6 +202,7 @@ export class ToolView {
         this.#fetching.delete(server);
         if (listing.state !== "ready" || listing === this.#listings.get(server)) return listing;
         this.#listings.set(server, listing);
+        if (this.#known.sources.has(server)) this.#known.recent.set(server, listing);
         this.#names = undefined;
         return listing;
       });

@@ -5,6 +5,7 @@ import { define, fromHost, host } from "./host.js";
 let prepare: typeof Error.prepareStackTrace | undefined;
 
 const { captureStackTrace } = Error;
+const holder = { stack: "" };
 // A script may redefine the property, but the engine only heeds its own setter.
 const accessor: PropertyDescriptor | undefined = Object.getOwnPropertyDescriptor(Error, "prepareStackTrace");
 const setPrepare = accessor?.set?.bind(Error);
@@ -14,7 +15,6 @@ const setPrepare = accessor?.set?.bind(Error);
  * caller of `above`, since each frame costs as much as the rest of a call's way out.
  */
 export function plainStack(above: (...args: never[]) => unknown = plainStack): string {
-  const holder = { stack: "" };
   setPrepare?.(undefined);
   captureStackTrace(holder, above);
   setPrepare?.(prepare);

@@ -15,7 +15,7 @@ import { installUrl } from "./url.js";
 function send(request: Request): Primitive {
   switch (request.kind) {
     case "call":
-      return host.call(request.server, request.name, request.args, Number(request.raw), request.line);
+      return host.call(request.server, request.name, request.args, request.raw ? 1 : 0, request.line);
     case "timer":
       return host.request(request.kind, request.delayMs);
     case "search":
@@ -39,7 +39,8 @@ const guestHost: GuestHost = {
   isServer: (name) => host.isServer(name) === 1,
   hiddenNames: (server) => fromHost(host.hiddenNames(server)),
   toolNames: (server) => fromHost(host.toolNames(server)),
-  request: (request) => Number(send(request)),
+  // The worker answers each request with its id.
+  request: send as GuestHost["request"],
   cancel: host.cancel,
   logRoom: () => Number(host.logRoom()),
   log: (text) => void host.log(text.slice(0, Number(host.logRoom()) + 2).toWellFormed()),
@@ -69,11 +70,14 @@ function idle(): Primitive {
 /** The worker's way in. Which arguments follow depends on `entry`. */
 function enter(entry: number, first: unknown, second: unknown, third: unknown): Primitive | void {
   switch (entry) {
+    case Entry.idle:
+      return idle();
+    case Entry.value:
+      // The worker passes a number and a string.
+      return guest.answer(first as number, { kind: "value", json: second as string });
     case Entry.start:
       reseed(String(third));
       return guest.start(String(first), fromHost<ScriptContext>(String(second)));
-    case Entry.value:
-      return guest.answer(Number(first), { kind: "value", json: String(second) });
     case Entry.answer:
       return guest.answer(Number(first), fromHost<Answer>(String(second)));
     case Entry.rejected:
@@ -82,8 +86,6 @@ function enter(entry: number, first: unknown, second: unknown, third: unknown): 
       return guest.handled(first);
     case Entry.crashed:
       return guest.crashed(first);
-    case Entry.idle:
-      return idle();
     default:
       return guest.lineOf(first instanceof Error ? String(first.stack) : plainStack());
   }

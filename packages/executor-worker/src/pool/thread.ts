@@ -2,6 +2,7 @@
 import { setImmediate } from "node:timers";
 import { Worker } from "node:worker_threads";
 import type { ExecutionError, Job } from "@typecall/core";
+import { readReports, writeCommand } from "../mail-format.js";
 import { MAX_MAIL_CHARS, Mailbox } from "../mailbox.js";
 import { type Command, nowMs, type Report, Signals, type WorkerSetup } from "../protocol.js";
 import type { Task } from "./task.js";
@@ -68,7 +69,7 @@ export class Thread {
       cause = error;
     });
     this.#worker.on("exit", () => {
-      this.#collect(0);
+      this.#collect(0, false);
       listener.exit(this, cause);
     });
     this.#worker.unref();
@@ -86,17 +87,20 @@ export class Thread {
    */
   work(task: Task, { watch }: { readonly watch: boolean }): void {
     const command = task.takeWork(this.#tools);
-    if (watch && !this.#isWatching) {
-      this.#isWatching = true;
-      this.#reports.open();
-      setImmediate(this.#watch);
+    const startsWatch = watch && !this.#isWatching;
+    if (startsWatch) this.#reports.open();
+    try {
+      this.send(command);
+    } finally {
+      // Only now, while the worker is already at work.
+      if (startsWatch) setImmediate(this.#watch, command.type === "answer");
+      this.#isWatching ||= startsWatch;
     }
-    this.send(command);
     if (command.type === "start") this.#tools = task.job.tools;
   }
 
   send(command: Command): void {
-    if (this.#isPortInUse || !fitsMail(command) || !this.#commands.put(JSON.stringify(command))) {
+    if (this.#isPortInUse || !fitsMail(command) || !this.#commands.put(writeCommand(command))) {
       const parked = command.type === "answer" ? command.parked : undefined;
       this.#worker.postMessage(command, parked === undefined ? [] : [parked.heap.buffer]);
       this.#commands.close();
@@ -112,14 +116,13 @@ export class Thread {
     await this.#worker.terminate();
   }
 
-  readonly #watch = (): void => this.#collect(WATCH_MS);
+  readonly #watch = (isDueSoon: boolean): void => this.#collect(WATCH_MS, isDueSoon);
 
-  #collect(waitMs: number): void {
+  #collect(waitMs: number, isDueSoon: boolean): void {
     if (!this.#isWatching) return;
     this.#isWatching = false;
-    const text = this.#reports.take(waitMs);
-    // Only the worker's own code writes there.
-    if (text !== undefined) this.#hear(JSON.parse(text) as Report[]);
+    const text = this.#reports.take(waitMs, isDueSoon);
+    if (text !== undefined) this.#hear(readReports(text));
   }
 
   #hear(reports: readonly Report[]): void {

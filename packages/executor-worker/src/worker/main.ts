@@ -2,6 +2,7 @@ import { parentPort, receiveMessageOnPort, workerData } from "node:worker_thread
 import type { Job } from "@typecall/core";
 import { readImage } from "../engine/heap.js";
 import { Vm } from "../engine/vm.js";
+import { readCommand, writeReports } from "../mail-format.js";
 import { MAX_MAIL_CHARS, Mailbox } from "../mailbox.js";
 import { type Command, type Report, Signals, type ToolChanges, type WorkerSetup } from "../protocol.js";
 import { Run, type Workplace } from "./run.js";
@@ -53,8 +54,7 @@ function endTurn(reply: Report): void {
   reports.push(reply);
   let size = 0;
   for (const report of reports) size += sizeOf(report);
-  if (!hasPosted && size < MAX_MAIL_CHARS && outbox.isOpen && outbox.put(JSON.stringify(reports)))
-    reports = [];
+  if (!hasPosted && size < MAX_MAIL_CHARS && outbox.isOpen && outbox.put(writeReports(reports))) reports = [];
   else workplace.flush();
   hasPosted = false;
 }
@@ -88,8 +88,10 @@ function receive(): Command | undefined {
   // The pool closes the inbox after it has used the port, but may have done so before it was opened.
   const posted = receiveMessageOnPort(port);
   if (posted !== undefined) return posted.message as Command;
-  const text = inbox.take(LISTEN_MS);
-  return (text === undefined ? receiveMessageOnPort(port)?.message : JSON.parse(text)) as Command | undefined;
+  const text = inbox.take(LISTEN_MS, run !== undefined);
+  return (text === undefined ? receiveMessageOnPort(port)?.message : readCommand(text)) as
+    | Command
+    | undefined;
 }
 
 /** Obeys commands until the run has left this worker, or the pool falls silent. */

@@ -211,7 +211,7 @@ class NodePool implements NodeExecutor {
     for (const [old] of idle.sort(([, a], [, b]) => b.since - a.since).slice(maxIdleSessions)) old.kill();
     // Only now, so that starting it takes no processor from the script.
     if (warmMs > 0 && !this.#isClosed && !this.#alive().some(([, { state }]) => state === "warm"))
-      this.#enter(this.#launch(setup), { state: "warm" }, warmMs);
+      this.#enter(this.#launch(setup, true), { state: "warm" }, warmMs);
     return completion;
   }
 
@@ -225,8 +225,8 @@ class NodePool implements NodeExecutor {
     return this.#launch(setup);
   }
 
-  #launch(setup: Setup): Instance {
-    const instance = new Instance(this.#place, setup);
+  #launch(setup: Setup, isSpare = false): Instance {
+    const instance = new Instance(this.#place, setup, isSpare);
     void instance.ended.then(() => {
       clearTimeout(this.#entries.get(instance)?.expiry);
       this.#entries.delete(instance);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { finished } from "node:stream/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   type Answer,
   type Completion,
@@ -75,10 +76,11 @@ export class Instance {
   #meter: NodeJS.Timeout | undefined;
   #deadline: NodeJS.Timeout | undefined;
 
-  constructor(place: Place, setup: Setup) {
+  /** Starting a process blocks for milliseconds, so one that `isSpare` lets the last run's result go first. */
+  constructor(place: Place, setup: Setup, isSpare: boolean) {
     this.#place = place;
     this.setup = setup;
-    this.ended = this.#live();
+    this.ended = isSpare ? nextTurn().then(() => this.#live()) : this.#live();
   }
 
   /** Whether it can take a job. */
