@@ -30,7 +30,10 @@ function starting({ command, args, env = {} }, expected) {
       async run() {
         const child = spawn(command, args, { env, stdio: ["pipe", "pipe", "inherit"] });
         const exited = once(child, "exit");
-        stop = async () => void (await Promise.all([child.stdin.end(), exited]));
+        stop = async () => {
+          child.stdin.end();
+          await exited;
+        };
         child.stdin.write(OPENING);
         return (await Promise.race([once(createInterface(child.stdout), "line"), exited]))[0];
       },

@@ -78,7 +78,7 @@ export function authorityOf(name: string, shared: Policy, own: Partial<Principal
 export function mayUseServer({ grants, policy }: Authority, server: string): boolean {
   const lead = `${server}.`;
   const reaches = (glob: string): boolean =>
-    [...glob].some((_, index) => matchesGlob([...glob].slice(0, index + 1).join(""), lead));
+    glob.split("").some((_, index) => matchesGlob(glob.slice(0, index + 1), lead));
   const covers = (glob: string): boolean => glob.endsWith("*") && matchesGlob(glob, lead);
   return grants.some(reaches) && !policy.deny?.some(covers);
 }

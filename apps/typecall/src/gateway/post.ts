@@ -23,7 +23,7 @@ export class Post {
   readonly #slips: Slips | undefined;
   readonly #onError: (error: unknown) => void;
   readonly #receivers = new Map<string, Set<(body: Json) => void>>();
-  #timer: NodeJS.Timeout | undefined;
+  #isCollecting = false;
 
   /** Without a journal, messages stay in this process. */
   constructor(journal?: Journal, onError: (error: unknown) => void = () => {}) {
@@ -66,13 +66,14 @@ export class Post {
 
   #collectSoon(): void {
     const slips = this.#slips;
-    if (slips === undefined || this.#receivers.size === 0) return;
-    this.#timer ??= setTimeout(() => {
+    if (slips === undefined || this.#receivers.size === 0 || this.#isCollecting) return;
+    this.#isCollecting = true;
+    setTimeout(() => {
       void this.#collect(slips)
         // The messages stay in a store that cannot be read, and the next look finds them.
         .catch(() => {})
         .then(() => {
-          this.#timer = undefined;
+          this.#isCollecting = false;
           this.#collectSoon();
         });
     }, POLL_MS).unref();

@@ -1,5 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { ruling } from "@typecall/core";
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { authorityOf, mayUseServer } from "../../dist/config/principals.js";
 import { openTypecall } from "../../dist/index.js";
 import { cli, connect, createProject, spawnHttp, startHttp } from "./setup.js";
 
@@ -120,6 +123,24 @@ test("each principal has its own policy, catalog, shapes and workspace rights, u
 
   expect((await cli(project, "runs", "--principal", "alcie")).stderr).toContain('Did you mean "alice"?');
   expect(readdirSync(project.path("state"))).not.toContain("gateway-token");
+});
+
+test("no principal's rules lift a top-level one, or hide a server that has a tool for it", () => {
+  const word = (...letters: string[]) =>
+    fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 3 });
+  const globs = fc.array(word("a", "b", ".", "*", "?"), { maxLength: 2 });
+  const policy = fc.record({ allow: globs, ask: globs, deny: globs });
+  const own = fc.record({ policy, grants: globs });
+  fc.assert(
+    fc.property(policy, own, word("a", "b", "."), word("a", "b"), (shared, own, server, name) => {
+      const tool = { server, name, inputSchema: {} };
+      const authority = authorityOf("alice", shared, own);
+      const [top, verdict] = [ruling(tool, authorityOf("local", shared)), ruling(tool, authority)];
+      if (top !== "allow") expect([top, "deny"]).toContain(verdict);
+      if (verdict !== "deny") expect(mayUseServer(authority, server)).toBe(true);
+    }),
+    { seed: 10, numRuns: 2000 },
+  );
 });
 
 test("a principal is not told of a server that it is wholly denied", async () => {
