@@ -6,10 +6,10 @@ import { loadWorking } from "./corpus/load.mjs";
 const compiler = createCompiler();
 afterAll(() => compiler.close());
 
-/** Naming `globalThis` rules the shortcut out, and adds no mention. */
-async function expectSameMentions(source: string) {
+/** Naming `globalThis` rules the shortcut out, and adds no mention. A script that then cannot be read proves nothing. */
+async function bothWays(source: string) {
   const [quick, followed] = await Promise.all([source, `typeof globalThis;\n${source}`].map(mentionsIn));
-  if (followed !== undefined) expect({ source, mentions: quick }).toEqual({ source, mentions: followed });
+  return { quick: { source, mentions: quick }, followed: { source, mentions: followed ?? quick } };
 }
 
 async function mentionsIn(source: string) {
@@ -18,7 +18,10 @@ async function mentionsIn(source: string) {
 }
 
 test("mentions read from the text are those that the analysis finds in the corpus", async () => {
-  for (const { code } of loadWorking()) if (!code.includes("```")) await expectSameMentions(code);
+  for (const { code } of loadWorking().filter(({ code }) => !code.includes("```"))) {
+    const { quick, followed } = await bothWays(code);
+    expect(quick).toEqual(followed);
+  }
 });
 
 test("and in any mix of ways to reach a tool", async () => {
@@ -34,9 +37,10 @@ test("and in any mix of ways to reach a tool", async () => {
     .tuple(fc.constantFrom("await #;", "[1].map(() => #);", "{ const tools = {}; #; }", "with ({}) #;"), path)
     .map(([form, reach]) => form.replace("#", reach));
   await fc.assert(
-    fc.asyncProperty(fc.array(statement, { minLength: 1, maxLength: 2 }), (statements) =>
-      expectSameMentions(`const key = String(Date.now());\n${statements.join("\n")}`),
-    ),
+    fc.asyncProperty(fc.array(statement, { minLength: 1, maxLength: 2 }), async (statements) => {
+      const { quick, followed } = await bothWays(`const key = String(Date.now());\n${statements.join("\n")}`);
+      expect(quick).toEqual(followed);
+    }),
     { seed: 11, numRuns: 400 },
   );
 });

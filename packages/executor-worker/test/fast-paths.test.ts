@@ -84,7 +84,7 @@ test("calls, logs and answers keep their order and text, whichever way each one 
         onRequest(answer, request) {
           const { n, text } = JSON.parse(request.args);
           heard.push(`call ${n} ${text === steps[n].unit.repeat(steps[n].count)}`);
-          if (steps[n].isLate) setTimeout(answer, 2, text);
+          if (steps[n].isLate) setTimeout(() => answer(text), 2);
           else answer(text);
         },
       });

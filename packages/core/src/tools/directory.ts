@@ -221,7 +221,7 @@ export class ToolView {
     });
     // A list that the source has at hand comes within one turn, and then needs neither a timer nor a signal.
     await Promise.resolve();
-    const atHand = await Promise.race([listing, undefined]);
+    const atHand = await Promise.race([listing, Promise.resolve(undefined)]);
     if (atHand !== undefined) return atHand;
     if (await settlesWithin(listing, waitMs, this.#signal)) return listing;
     controller.abort();

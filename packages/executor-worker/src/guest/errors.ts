@@ -4,7 +4,7 @@ import { define, fromHost, host } from "./host.js";
 
 let prepare: typeof Error.prepareStackTrace | undefined;
 
-const { captureStackTrace } = Error;
+const captureStackTrace = Reflect.get(Error, "captureStackTrace");
 const holder = { stack: "" };
 // A script may redefine the property, but the engine only heeds its own setter.
 const accessor: PropertyDescriptor | undefined = Object.getOwnPropertyDescriptor(Error, "prepareStackTrace");

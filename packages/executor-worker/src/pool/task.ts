@@ -56,7 +56,7 @@ export class Task {
 
   /** Passes on what the listener should hear. It throws what the listener throws. */
   tell(report: Report): void {
-    this.#context.runInAsyncScope(this.#tell, this, report);
+    this.#context.runInAsyncScope(() => this.#tell(report));
   }
 
   #tell(report: Report): void {
