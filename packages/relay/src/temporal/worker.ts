@@ -127,7 +127,7 @@ export class QueueWorker {
     }
   }
 
-  #options(): Omit<WorkerOptions, "taskQueue"> {
+  #options(): Omit<WorkerOptions, "taskQueue"> & { isolateExecutionTimeout: number } {
     const { namespace, leaseMs } = this.#parts.settings;
     const fixed = (numSlots: number) => ({ type: "fixed-size", numSlots }) as const;
     return {
@@ -152,6 +152,9 @@ export class QueueWorker {
       maxCachedWorkflows: MAX_CACHED_WORKFLOWS,
       stickyQueueScheduleToStartTimeout: Math.min(leaseMs, 2000),
       maxHeartbeatThrottleInterval: Math.min(BEAT_MS, leaseMs / 6) / 2,
+      // By default the SDK ends workflow code after 5 s of wall time. A freeze or an overload can last that long,
+      // and Node may then abort the whole process. The SDK heeds this option, though its types leave it out.
+      isolateExecutionTimeout: 2 ** 31 - 1,
       // Only `close` interrupts a job.
       shutdownGraceTime: 2 ** 31 - 1,
     };
