@@ -18,6 +18,8 @@ import type { Pending } from "./views.js";
 
 const MAX_DRIVEN = 16;
 const MAX_KEPT_PROBLEMS = 100;
+/** A run that is decided just as it pauses is still held by its process for a moment. */
+const OWNER_WAIT_MS = 2000;
 /** How often a new run is looked for in the journal. */
 const POLL_MS = 10;
 
@@ -74,8 +76,8 @@ export class Driver {
   }
 
   /**
-   * Decides exactly the given calls, or none of them. With `goesOn`, it continues a stopped run in which
-   * nothing waits any more; a run that waits in place notices the decision by itself.
+   * Decides exactly the given calls, or none of them. With `goesOn`, it continues a run in which nothing
+   * waits any more, unless the process that holds it goes on by itself.
    */
   async decide(
     run: string,
@@ -86,8 +88,8 @@ export class Driver {
     const { header } = await this.#reader.find(run);
     const records = this.#reader.recordsOf(header.principal);
     const decided = await records.decide(run, decision, calls);
-    const { status, waiting, interrupted } = await records.result(run);
-    if (goesOn && waiting === undefined && (status === "paused" || interrupted)) {
+    const { status, waiting } = await records.result(run);
+    if (goesOn && waiting === undefined && (status === "paused" || status === "running")) {
       // The decision stands whatever happens next, so the request must not fail.
       await this.continue(run).catch((error: unknown) => this.#problems.set(run, messageOf(error)));
     }
@@ -104,7 +106,7 @@ export class Driver {
       );
     if (this.#driven.has(run)) return { run };
     // Only a run in the sandbox can be replayed, whatever the config's usual executor is.
-    const options = { executor: "quickjs", waitMs: 0, handOver: this.#handOver.signal } as const;
+    const options = { executor: "quickjs", waitMs: OWNER_WAIT_MS, handOver: this.#handOver.signal } as const;
     const ending = this.#drive(run, () => typecall.resume(run, options));
     this.#continued.add(ending);
     void ending.then(() => this.#continued.delete(ending));

@@ -38,7 +38,8 @@ export async function openPage(browser, url, { tolerated = /$^/, ...options }: R
     if (message.type() === "error" && !tolerated.test(message.text())) complaints.push(message.text());
   });
   context.on("request", (request) => requests.push(new URL(request.url())));
-  onTestFinished(async () => {
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === "fail") console.error(`The page showed:\n${await page.innerText("body")}`);
     await context.close();
     expect(complaints).toEqual([]);
     expect(requests.filter(({ origin }) => origin !== new URL(url).origin)).toEqual([]);

@@ -177,6 +177,14 @@ describe("decisions", () => {
     expect((await send(`/api/runs/${run}/cancel`, {})).json).toEqual({ status: "failed" });
   });
 
+  test("continue a run that its process lets go of just afterwards", async () => {
+    const { run } = await assembly.typecall.run(tagging(9));
+    const holder = await assembly.journal.claim(run);
+    expect((await decide(run)).status).toBe(200);
+    await holder.release();
+    await reaches(run, "ok");
+  });
+
   test("reach another principal's run, which continues as that principal", async () => {
     const { run } = await assembly.as("ada").typecall.run(`${tagging(4)}; return context.principal.id`);
     expect((await get("/overview")).principals).toContain("agent:ada");

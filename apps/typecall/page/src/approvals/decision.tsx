@@ -85,8 +85,7 @@ function Question({ pending, isBusy, send, onMore, children }: QuestionProps): V
       isOff={isBusy || !isArmed}
       onPress={(event) => {
         // The second click of a double click may land on another run's button, which has moved under it.
-        if (event.detail <= 1)
-          send("decision", { kind, reason, calls: ids, continue: canContinue && goesOn });
+        if (event.detail <= 1) send("decision", { kind, reason, calls: ids, continue: goesOn });
       }}
     >
       {text}
