@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { expect, test } from "vitest";
-import { openListCache } from "../../../../packages/catalog/src/mcp/list-cache.js";
+import { digestOf, openListCache } from "../../../../packages/catalog/src/mcp/list-cache.js";
 import { resolveHost } from "../../src/config/host.js";
 import { approvalAdvice } from "../../src/gateway/approval-advice.js";
 import { approvalForm, decisionOf } from "../../src/gateway/approval-form.js";
@@ -103,7 +103,8 @@ test.skipIf(corpus === undefined)(
       files.map((file) => {
         const definitions = JSON.parse(readFileSync(join(folder, file), "utf8")).tools;
         const listing = { definitions, warnings: [], hasResources: false, hasPrompts: false };
-        return openListCache(project.path("state", "tool-lists"), entry(file)).write(listing);
+        const cache = openListCache(project.path("state", "tool-lists"), entry(file));
+        return cache.write(listing, digestOf(listing));
       }),
     );
 
