@@ -14,6 +14,9 @@ const workspace = {
   ],
 };
 
+// The MCP SDKs accept releases of this that need Node 22. Naming an older one makes a package manager take that.
+const PINNED = ["@hono/node-server"];
+
 export default {
   // A declaration file has to be able to name the types that an export refers to.
   ignoreExportsUsedInFile: { interface: true, type: true },
@@ -44,6 +47,7 @@ export default {
       ],
     },
     "packages/*": workspace,
+    "packages/catalog": { ...workspace, ignoreDependencies: PINNED },
     // It is loaded with `require`, on a session's first script.
     "packages/compiler": { entry: [...workspace.entry, "src/flow/scope-format.ts"] },
     // Its build bundles these.
@@ -61,6 +65,6 @@ export default {
     },
     "apps/*": workspace,
     // Its tests start util-linux's `script` for a terminal, and look for bubblewrap.
-    "apps/typecall": { ...workspace, ignoreBinaries: ["script", "bwrap"] },
+    "apps/typecall": { ...workspace, ignoreBinaries: ["script", "bwrap"], ignoreDependencies: PINNED },
   },
 };
