@@ -125,6 +125,8 @@ test("each principal has its own policy, catalog, shapes and workspace rights, u
   expect(readdirSync(project.path("state"))).not.toContain("gateway-token");
 });
 
+const STRICTNESS = ["allow", "ask", "deny"];
+
 test("no principal's rules lift a top-level one, or hide a server that has a tool for it", () => {
   const word = (...letters: string[]) =>
     fc.string({ unit: fc.constantFrom(...letters), minLength: 1, maxLength: 3 });
@@ -136,8 +138,8 @@ test("no principal's rules lift a top-level one, or hide a server that has a too
       const tool = { server, name, inputSchema: {} };
       const authority = authorityOf("alice", shared, own);
       const [top, verdict] = [ruling(tool, authorityOf("local", shared)), ruling(tool, authority)];
-      if (top !== "allow") expect([top, "deny"]).toContain(verdict);
-      if (verdict !== "deny") expect(mayUseServer(authority, server)).toBe(true);
+      expect(STRICTNESS.indexOf(verdict)).toBeGreaterThanOrEqual(STRICTNESS.indexOf(top));
+      expect(verdict === "deny" || mayUseServer(authority, server)).toBe(true);
     }),
     { seed: 10, numRuns: 2000 },
   );

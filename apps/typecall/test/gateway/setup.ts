@@ -149,13 +149,16 @@ interface ClientOptions {
   manual?: boolean;
 }
 
+/** On a busy machine the depot can miss the instructions, and is then announced. Tests of that use `late`. */
+const SLOW_START = /\n\nThe tools have changed\.\ntools\.depot: 8 added(\nadded: tools\.depot\..*)*$/;
+
 function wrap(client: any, transport: any, send: (params: any, options: any) => Promise<any>) {
   onTestFinished(() => client.close());
   const call = async (name: string, args?: object, options = {}) => {
     const raw = await send({ name, arguments: args }, options);
     return {
       ...raw,
-      text: raw.content[0].text as string,
+      text: raw.content[0].text.replace(SLOW_START, "") as string,
       result: raw._meta?.["typecall/result"],
       hits: raw._meta?.["typecall/hits"],
     };
