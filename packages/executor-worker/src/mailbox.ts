@@ -6,8 +6,8 @@ const MAX_TEXT_BYTES = 192 * 1024;
 /** The longest text that is sure to fit, at three bytes a character. */
 export const MAX_MAIL_CHARS: number = MAX_TEXT_BYTES / 3;
 
-/** Enough for the other thread's part in a quick call, even before V8 has optimised it. */
-const SPIN_MS = 0.35;
+/** Enough for a quick call to a local server. Waking a thread costs a good part of such a call. */
+const SPIN_MS = 2;
 const MAY_SPIN = availableParallelism() > 1;
 const MAX_WAITS_UNSPUN = 64;
 /** From Node 24. It leaves a core's resources to the other thread on it, which may be the sender. */
@@ -44,6 +44,11 @@ export class Mailbox {
     return state === State.open || state === State.asleep;
   }
 
+  /** Whether the receiver will see a text without being woken. */
+  get isWatched(): boolean {
+    return Atomics.load(this.#words, STATE) === State.open;
+  }
+
   /** For the receiver, which must then call {@link take}. */
   open(): void {
     Atomics.store(this.#words, STATE, State.open);
@@ -67,21 +72,22 @@ export class Mailbox {
   /** Blocks for up to `waitMs`, and leaves the mailbox closed. Gives nothing if no text was put in time. */
   take(waitMs: number, isDueSoon = true): string | undefined {
     const words = this.#words;
-    if (isDueSoon && MAY_SPIN) this.#spin();
+    const untilMs = performance.now() + waitMs;
+    if (isDueSoon && MAY_SPIN) this.#spin(Math.min(SPIN_MS, waitMs));
     if (Atomics.compareExchange(words, STATE, State.open, State.asleep) === State.open) {
-      Atomics.wait(words, STATE, State.asleep, waitMs);
+      Atomics.wait(words, STATE, State.asleep, untilMs - performance.now());
       Atomics.compareExchange(words, STATE, State.asleep, State.closed);
     }
     if (Atomics.compareExchange(words, STATE, State.full, State.closed) !== State.full) return undefined;
     return this.#bytes.toString(undefined, 0, words[LENGTH]);
   }
 
-  #spin(): void {
+  #spin(forMs: number): void {
     if (this.#waitsUnspun > 0) {
       this.#waitsUnspun--;
       return;
     }
-    const untilMs = performance.now() + SPIN_MS;
+    const untilMs = performance.now() + forMs;
     while (Atomics.load(this.#words, STATE) === State.open) {
       for (let count = 0; count < PAUSES; count++) pause?.();
       if (performance.now() < untilMs) continue;

@@ -88,12 +88,14 @@ export class Thread {
   work(task: Task, { watch }: { readonly watch: boolean }): void {
     const command = task.takeWork(this.#tools);
     const startsWatch = watch && !this.#isWatching;
+    // A worker that has to be woken is often given this very processor, so spinning would hold it up.
+    const isDueSoon = command.type === "answer" && this.#commands.isWatched;
     if (startsWatch) this.#reports.open();
     try {
       this.send(command);
     } finally {
       // Only now, while the worker is already at work.
-      if (startsWatch) setImmediate(this.#watch, command.type === "answer");
+      if (startsWatch) setImmediate(this.#watch, isDueSoon);
       this.#isWatching ||= startsWatch;
     }
     if (command.type === "start") this.#tools = task.job.tools;

@@ -84,11 +84,11 @@ function obey(command: Command): Report | undefined {
 }
 
 /** The next command, unless none comes for a while. The inbox is open. */
-function receive(): Command | undefined {
+function receive(isDueSoon: boolean): Command | undefined {
   // The pool closes the inbox after it has used the port, but may have done so before it was opened.
   const posted = receiveMessageOnPort(port);
   if (posted !== undefined) return posted.message as Command;
-  const text = inbox.take(LISTEN_MS, run !== undefined);
+  const text = inbox.take(LISTEN_MS, isDueSoon);
   return (text === undefined ? receiveMessageOnPort(port)?.message : readCommand(text)) as
     | Command
     | undefined;
@@ -96,7 +96,8 @@ function receive(): Command | undefined {
 
 /** Obeys commands until the run has left this worker, or the pool falls silent. */
 function serve(first: Command | undefined): void {
-  for (let command = first; command !== undefined; command = receive()) {
+  // A first answer may wait for the check, which needs the processor that spinning would take.
+  for (let command = first; command !== undefined; command = receive(command.type === "answer")) {
     const reply = obey(command);
     inbox.open();
     if (reply !== undefined) endTurn(reply);
@@ -113,7 +114,7 @@ let listening: NodeJS.Immediate | undefined;
 
 /** Between runs the event loop gets a turn, for V8's own tasks. */
 function listenSoon(): void {
-  listening = setImmediate(() => serve(receive()));
+  listening = setImmediate(() => serve(receive(false)));
 }
 
 port.on("message", (command: Command) => {
