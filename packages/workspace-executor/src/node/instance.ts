@@ -146,6 +146,8 @@ export class Instance {
     const bundle = realpathSync(new URL("../../dist/node/bundle", import.meta.url));
     const flags = [
       `--max-old-space-size=${Math.ceil(Math.max(memoryMb, 24))}`,
+      // V8 starts with less, and would spend a third of a large result's parsing on growing it.
+      "--min-semi-space-size=8",
       "--experimental-vm-modules",
       "--no-warnings",
     ];
