@@ -13,7 +13,7 @@ export default {
   rounds: 10,
   warmup: 3,
   // The Node executor starts its next process after a run, which must not be at the cost of the next row.
-  pauseMs: 200,
+  pauseMs: 350,
   rows: {
     [CHECKED]: scripted(typecall(), workload),
     [ON_NODE]: scripted(typecallOnNode, workload),

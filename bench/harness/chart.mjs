@@ -2,7 +2,7 @@ import { figure } from "./print.mjs";
 
 /** @import { CaseResult, Report } from "./types.mjs" */
 
-const PANEL = { width: 440, labels: 172, bars: 200, title: 34, row: 26, gap: 22 };
+const PANEL = { width: 470, labels: 192, bars: 195, title: 34, row: 26, gap: 22 };
 const MARGIN = 20;
 const HEADER = 62;
 /** It paints its own background, so it is legible even where the page and the system disagree on the theme. */
