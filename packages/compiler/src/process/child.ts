@@ -27,6 +27,7 @@ export class Child {
       execArgv: [
         `--max-old-space-size=${MAX_HEAP_MB}`,
         "--max-semi-space-size=4",
+        "--heap-growing-percent=20",
         `--stack-size=${STACK_KB}`,
       ],
       env: { ...Object.fromEntries(passed), ELECTRON_RUN_AS_NODE: "1" },

@@ -13,12 +13,15 @@ export interface ReadType {
 
 const AN_OBJECT: Rule = { pointer: "~object", kinds: ["object"] };
 
+/** A reading lasts until a full collection, so that searches do not pile up one for every tool in the pool. */
 function cachedByIdentity(read: (schema: Json) => ReadType): (schema: Json) => ReadType {
-  const cache = new WeakMap<object, ReadType>();
+  const cache = new WeakMap<object, WeakRef<ReadType>>();
   return (schema) => {
     if (!isJsonObject(schema)) return read(schema);
-    const found = cache.get(schema) ?? read(schema);
-    cache.set(schema, found);
+    const kept = cache.get(schema)?.deref();
+    if (kept !== undefined) return kept;
+    const found = read(schema);
+    cache.set(schema, new WeakRef(found));
     return found;
   };
 }
