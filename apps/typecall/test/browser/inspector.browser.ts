@@ -195,6 +195,14 @@ test("another project's run is decided, and left for that project to continue", 
   expect([other.writes().length, shop.writes().some(({ id }) => id === 10)]).toEqual([1, false]);
 });
 
+test("a primary button keeps its colour under the pointer", async () => {
+  const { page } = await visit("/playground");
+  const colour = () => button(page, "Run").evaluate((element) => getComputedStyle(element).backgroundColor);
+  const atRest = await colour();
+  await button(page, "Run").hover();
+  expect(await colour()).toBe(atRest);
+});
+
 test("the token leaves the address, and without it or from another origin nothing is shown", async () => {
   const { origin, hash } = new URL(url);
   const token = hash.slice("#token=".length);
