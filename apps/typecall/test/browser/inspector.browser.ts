@@ -203,6 +203,38 @@ test("a primary button keeps its colour under the pointer", async () => {
   expect(await colour()).toBe(atRest);
 });
 
+test("a double click or a held key is one press", async () => {
+  const { run } = await typecall.run(tagging(11));
+  const { page, requests } = await visit(`/runs/${run}`);
+  const sent = (path) => requests.filter(({ pathname }) => pathname === `/api${path}`).length;
+  const repeatEnter = async () => {
+    await page.keyboard.down("Enter");
+    await page.keyboard.up("Enter");
+  };
+  await button(page, "Cancel the run").dblclick();
+  await shows(page, "Press again");
+  await page.reload();
+  await button(page, "Cancel the run").focus();
+  await page.keyboard.down("Enter");
+  await shows(page, "Press again");
+  await repeatEnter();
+  expect(await button(page, "Press again to end it for good").count()).toBe(1);
+  await page.keyboard.press("Enter");
+  await shows(page, "The run failed.");
+  expect(sent(`/runs/${run}/cancel`)).toBe(1);
+
+  await page.getByRole("link", { name: "Playground" }).click();
+  await page.getByRole("textbox", { name: "Script" }).focus();
+  await page.keyboard.down("ControlOrMeta");
+  await page.keyboard.down("Enter");
+  await shows(region(page, "Result"), "tools.shop");
+  await repeatEnter();
+  await page.keyboard.up("ControlOrMeta");
+  await page.getByRole("link", { name: "Catalog" }).click();
+  await shows(page, "6 tools");
+  expect(sent("/runs")).toBe(1);
+});
+
 test("the token leaves the address, and without it or from another origin nothing is shown", async () => {
   const { origin, hash } = new URL(url);
   const token = hash.slice("#token=".length);

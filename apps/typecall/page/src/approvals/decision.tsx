@@ -83,10 +83,7 @@ function Question({ pending, isBusy, send, onMore, children }: QuestionProps): V
     <Button
       class={className}
       isOff={isBusy || !isArmed}
-      onPress={(event) => {
-        // The second click of a double click may land on another run's button, which has moved under it.
-        if (event.detail <= 1) send("decision", { kind, reason, calls: ids, continue: goesOn });
-      }}
+      onPress={() => send("decision", { kind, reason, calls: ids, continue: goesOn })}
     >
       {text}
     </Button>

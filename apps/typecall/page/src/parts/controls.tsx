@@ -8,19 +8,34 @@ interface ButtonProps {
   readonly class?: string;
   /** It keeps the keyboard's focus, which a disabled button would lose. */
   readonly isOff?: boolean;
+  /** Each click of a double click counts as a press, and so does each repeat of a held key. */
+  readonly repeats?: boolean;
   readonly label?: string;
-  readonly onPress: (event: MouseEvent) => void;
+  readonly onPress: () => void;
   readonly children: ComponentChildren;
 }
 
-export function Button({ class: className, isOff = false, label, onPress, children }: ButtonProps): VNode {
+/** One gesture is one press: a second would run a script twice, or land on whatever has taken the button's place. */
+export function Button({
+  class: className,
+  isOff = false,
+  repeats = false,
+  label,
+  onPress,
+  children,
+}: ButtonProps): VNode {
   return (
     <button
       type="button"
       class={className}
       aria-label={label}
       aria-disabled={isOff}
-      onClick={isOff ? undefined : onPress}
+      onClick={(event) => {
+        if (!isOff && (repeats || event.detail <= 1)) onPress();
+      }}
+      onKeyDown={(event) => {
+        if (!repeats && event.repeat && event.key === "Enter") event.preventDefault();
+      }}
     >
       {children}
     </button>
@@ -69,7 +84,7 @@ export function Pager({ what, offset, total, pageSize, onMove }: PagerProps): VN
         {number(total)}
       </span>
       {Object.entries(moves).map(([name, to]) => (
-        <Button key={name} isOff={to === offset} onPress={() => onMove(to)}>
+        <Button key={name} isOff={to === offset} repeats onPress={() => onMove(to)}>
           {name}
         </Button>
       ))}

@@ -105,6 +105,11 @@ function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): b
   return true;
 }
 
+/** Holding the keys down must not run the script again and again. */
+function isHeldRunKey({ repeat, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
+  return repeat && key === "Enter" && (ctrlKey || metaKey);
+}
+
 /** Puts an editor in `parent`. Tab only accepts a suggestion, so the keyboard is never trapped. */
 export function mountEditor(parent: HTMLElement, source: string, listener: EditorListener): MountedEditor {
   let timer: number | undefined;
@@ -137,7 +142,7 @@ export function mountEditor(parent: HTMLElement, source: string, listener: Edito
     extensions: [
       EditorView.cspNonce.of(document.querySelector<HTMLElement>("link[nonce]")?.nonce ?? ""),
       EditorView.contentAttributes.of({ "aria-label": "Script" }),
-      EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
+      EditorView.domEventHandlers({ beforeinput: typeOverSelection, keydown: isHeldRunKey }),
       EditorView.lineWrapping,
       lineNumbers(),
       highlightActiveLine(),
