@@ -87,7 +87,11 @@ export function App(): VNode {
         )}
       </header>
       <main ref={main} tabIndex={-1}>
-        {error?.code === "offline" && <Problem error={error} isOwn />}
+        {error?.code === "offline" && (
+          <div class="offline">
+            <Problem error={error} isOwn />
+          </div>
+        )}
         {isLocked ? <Locked /> : <View address={address} overview={data} />}
       </main>
     </>

@@ -295,10 +295,12 @@ test("with 10,000 runs and a run of 1,000 calls, the page loads only what it sho
   await shows(page, "No run matches");
 });
 
-test("the page says so when the inspector ends", async () => {
-  const { page } = await visit("/catalog", { tolerated: /net::ERR_/ });
-  await shows(page, "6 tools");
+test("the page says so when the inspector ends, however far it is scrolled", async () => {
+  const { page } = await visit("/catalog?tab=prompt", { tolerated: /net::ERR_/ });
+  await region(page, "The resume tool").scrollIntoViewIfNeeded();
   ui.kill("SIGINT");
   await once(ui, "exit");
   expect(await page.getByRole("alert").textContent()).toContain("start typecall ui again");
+  expect(await page.evaluate(() => scrollY)).toBeGreaterThan(500);
+  expect((await page.getByRole("alert").boundingBox()).y).toBeGreaterThan(0);
 });
