@@ -41,6 +41,22 @@ export async function loadAssets(): Promise<ReadonlyMap<string, Content>> {
 
 /** The document of every view. It holds nothing of the user's. */
 export function pageDocument(styleNonce: string): Content {
+  return htmlDocument(
+    `<link rel="stylesheet" href="/assets/style.css" nonce="${styleNonce}">
+<script type="module" src="/assets/main.js"></script>`,
+    "<noscript>The inspector needs JavaScript. In a terminal, typecall runs shows the same runs.</noscript>",
+  );
+}
+
+/** The document of an address that is no view. */
+export function missingDocument(): Content {
+  return htmlDocument(
+    '<link rel="stylesheet" href="/assets/style.css">',
+    '<main><div class="empty"><h2>There is no such page</h2><p>See <a href="/runs">all runs</a>.</p></div></main>',
+  );
+}
+
+function htmlDocument(head: string, body: string): Content {
   return new Content(
     "text/html; charset=utf-8",
     `<!doctype html>
@@ -51,10 +67,9 @@ export function pageDocument(styleNonce: string): Content {
 <meta name="color-scheme" content="light dark">
 <title>Typecall</title>
 <link rel="icon" href="/assets/icon.svg">
-<link rel="stylesheet" href="/assets/style.css" nonce="${styleNonce}">
-<script type="module" src="/assets/main.js"></script>
+${head}
 </head>
-<body><noscript>The inspector needs JavaScript. In a terminal, typecall runs shows the same runs.</noscript></body>
+<body>${body}</body>
 </html>
 `,
   );

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { messageOf, TypecallError } from "@typecall/core";
 import type { Assembly } from "../assembly.js";
 import { Api } from "./api.js";
-import { Content, loadAssets, pageDocument } from "./assets.js";
+import { Content, loadAssets, missingDocument, pageDocument } from "./assets.js";
 import { assertAuthorized, assertLocal, safetyHeaders } from "./guard.js";
 import { readBody } from "./input.js";
 import type { Refusal } from "./views.js";
@@ -76,7 +76,7 @@ export async function serveInspector(
       const nonce = randomBytes(16).toString("base64");
       return send(response, 200, pageDocument(nonce), safetyHeaders(nonce));
     }
-    if (!path.startsWith("/api/")) throw new TypecallError("not_found", "There is no such page. Start at /.");
+    if (!path.startsWith("/api/")) return send(response, 404, missingDocument());
     assertAuthorized(request, token);
     const fields = isRead
       ? Object.fromEntries(new URLSearchParams(query))

@@ -235,6 +235,14 @@ test("a double click or a held key is one press", async () => {
   expect(sent("/runs")).toBe(1);
 });
 
+test("an address that is no view leads back to the runs", async () => {
+  const { page } = await visit("/", { tolerated: /404/ });
+  expect((await page.goto(new URL("/aprovals", url).href)).status()).toBe(404);
+  await page.getByRole("heading", { name: "There is no such page" }).waitFor();
+  await page.getByRole("link", { name: "all runs" }).click();
+  await page.getByRole("list", { name: "Runs" }).waitFor();
+});
+
 test("the token leaves the address, and without it or from another origin nothing is shown", async () => {
   const { origin, hash } = new URL(url);
   const token = hash.slice("#token=".length);
