@@ -26,15 +26,23 @@ export function isReusable({ status, outcomes, reuse }: RunView): boolean {
   return hasActed && (status === "failed" || status === "rejected");
 }
 
-function Figures({ run: { calls, outcomes, tokens } }: { run: RunView }): VNode {
-  const [first, ...others] = Object.entries(outcomes);
-  const tally = Object.entries(outcomes).map(([outcome, count]) => `${number(count)} ${outcome}`);
+/** It follows the number of calls, which must not run into a number of its own. */
+function tallyOf({ calls, outcomes }: RunView): string {
+  const [first, ...others] = Object.keys(outcomes);
+  if (others.length === 0) return calls === 1 ? `${first}` : `all ${first}`;
+  const counts = Object.entries(outcomes).map(([outcome, count]) => `${number(count)} ${outcome}`);
+  return `(${counts.join(", ")})`;
+}
+
+function Figures({ run }: { run: RunView }): VNode {
+  const { calls, tokens } = run;
+  const inResults = tokens.results > 0 ? `of about ${number(tokens.results)} in results` : "none in results";
   return (
     <dl class="figures">
-      <Figure label="Calls" note={others.length > 0 ? tally.join(", ") : `all ${first?.[0]}`}>
+      <Figure label="Calls" note={tallyOf(run)}>
         {number(calls)}
       </Figure>
-      <Figure label="Tokens kept out of the context" note={`of about ${number(tokens.results)} in results`}>
+      <Figure label="Tokens kept out of the context" note={inResults}>
         {number(tokens.keptOut)}
       </Figure>
       <Figure label="Tokens in the reply" note="what the model reads">
