@@ -140,7 +140,7 @@ test("denials, /stop, actions, pictures and a model's faults", async () => {
     command: process.execPath,
     args: ["-e", "process.stdout.write('OggS'); process.stdin.pipe(process.stdout)"],
   };
-  const { start, telegram, hears, lines, model } = await relayStage(
+  const { start, telegram, hears, lines, model, typecall, json } = await relayStage(
     (request) => {
       if (turnOf(request).text.includes("break")) return refuse(404, "no such model");
       return isBlind && request.raw.includes('"image"') ? refuse(400, "no images") : obedient(request);
@@ -169,6 +169,14 @@ test("denials, /stop, actions, pictures and a model's faults", async () => {
   telegram.press(await question("many"), "Approve this tool for the run");
   await hears("111");
   expect(lines("ledger.log").toSorted()).toEqual(["pay many p", "pay many q"]);
+
+  telegram.say('run: await tools.ledger.pay({ entry: "elsewhere" }); return 2 * 111');
+  const late = await question("elsewhere");
+  await typecall("approve", (await json("runs", "--status", "paused"))[0].run);
+  telegram.press(late, "Deny");
+  await hears("The first decision stands");
+  await hears("222");
+  expect(lines("ledger.log").at(-1)).toBe("pay elsewhere");
 
   const asked =
     telegram.say(`run: await tools.relay.react({ emoji: "👍" }); await tools.relay.message({ text: "halfway" });

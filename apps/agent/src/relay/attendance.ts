@@ -2,6 +2,9 @@ import { type Runtime, TypecallError } from "@typecall/core";
 import type { JobContext } from "@typecall/relay";
 import type { Attendant } from "../loop/scripts.js";
 
+const DECIDED_ELSEWHERE =
+  "That call had already been decided outside this chat. The first decision stands, so your answer changed nothing.";
+
 /** Asks about each waiting call in turn. One answer may decide several, so the list is read anew each time. */
 async function decideInChat(runtime: Runtime, { actions }: JobContext, run: string): Promise<void> {
   for (;;) {
@@ -13,8 +16,9 @@ async function decideInChat(runtime: Runtime, { actions }: JobContext, run: stri
       run,
     });
     await runtime.decide(run, { kind }, [call.id]).catch((error: unknown) => {
-      // `typecall approve` or `deny` got in first, and its decision stands.
       if (!TypecallError.is(error) || error.code !== "nothing_to_decide") throw error;
+      // `typecall approve` or `deny` got in first. The button now shows an answer that did not count.
+      return actions.message(`${run}:${call.id}:decided`, DECIDED_ELSEWHERE);
     });
   }
 }
