@@ -22,6 +22,11 @@ const SYNONYMS = new Map([
   ["reject", "deny"],
 ]);
 
+/** A misplaced word, for a message. A URL may hold a password, so only its scheme is shown. */
+function quoted(word: string): string {
+  return JSON.stringify(word.replace(/:\/\/.+/s, "://…"));
+}
+
 function tokenise(
   argv: readonly string[],
   flags: Readonly<Record<string, Flag>>,
@@ -41,9 +46,7 @@ async function commandNamed(name: string): Promise<Command> {
   const synonym = /\.[cm]?[jt]s$/.test(name) ? `typecall run ${name}` : SYNONYMS.get(name);
   const advice =
     synonym === undefined ? await didYouMean(name, COMMANDS.keys()) : ` Did you mean ${synonym}?`;
-  throw new UsageError(
-    `There is no command ${JSON.stringify(name)}.${advice}\n\`typecall --help\` lists them.`,
-  );
+  throw new UsageError(`There is no command ${quoted(name)}.${advice}\n\`typecall --help\` lists them.`);
 }
 
 function flagsOf(values: ReadonlyMap<string, string>): Flags {
@@ -55,7 +58,7 @@ function flagsOf(values: ReadonlyMap<string, string>): Flags {
       if (text === undefined) return undefined;
       if (/^\d+$/.test(text) && Number(text) >= minimum && Number(text) <= maximum) return Number(text);
       throw new UsageError(
-        `--${name} takes a whole number from ${minimum} to ${maximum}, not ${JSON.stringify(text)}.`,
+        `--${name} takes a whole number from ${minimum} to ${maximum}, not ${quoted(text)}.`,
       );
     },
   };
@@ -94,7 +97,7 @@ async function parseCommand(name: string, argv: readonly string[]): Promise<Requ
   const missing = command.args.filter((arg) => !arg.startsWith("[")).slice(args.length);
   if (missing.length > 0) throw mistake(`${name} needs ${missing.join(" and ").replace("...", "")}.`);
   const extra = command.args.at(-1)?.endsWith("...") ? undefined : args[command.args.length];
-  if (extra !== undefined) throw mistake(`${name} does not expect ${JSON.stringify(extra)}.`);
+  if (extra !== undefined) throw mistake(`${name} does not expect ${quoted(extra)}.`);
   return { kind: "command", command, args, flags: flagsOf(values) };
 }
 

@@ -63,6 +63,16 @@ test("a config with a URL that cannot be read says how to write it", async () =>
   expect(stderr).not.toContain(MARK);
 });
 
+test.each([[["copy-store", "old.db"]], [["runs", "--limit"]], [[]]])(
+  "a URL that is out of place after %j is not repeated",
+  async (words) => {
+    const { code, stderr } = await scratch().cli(...words, `postgres://me:${MARK}@db/app`);
+
+    expect([code, stderr]).toEqual([2, expect.stringContaining('"postgres://…"')]);
+    expect(stderr).not.toContain(MARK);
+  },
+);
+
 test("without pg, a PostgreSQL store says what to install", async () => {
   const open = `import { openPostgres } from "./store/postgres.js";
     await openPostgres("postgres://me:" + process.argv[2] + "@/app?host=" + process.cwd()).selectFrom("t").selectAll().execute();`;
