@@ -33,9 +33,11 @@ function stateOf(error: unknown): string | undefined {
 }
 
 /** pg gives most faults of a connection no code. Its error is not kept, since one may carry the URL. */
-function connectionFault(error: unknown): Error {
+function connectionFault(error: unknown, isConnecting = false): Error {
   const first: unknown = error instanceof AggregateError ? error.errors[0] : error;
-  return Object.assign(new Error(messageOf(first)), { code: "08006" });
+  const isNetwork = first instanceof Error && "syscall" in first && first.syscall !== "open";
+  // Otherwise the driver itself gave up, as it does over TLS, a certificate's file or a missing password.
+  return Object.assign(new Error(messageOf(first)), { code: isConnecting && !isNetwork ? "08001" : "08006" });
 }
 
 /** A client that fails at once when it has broken, and is then not used again. */
@@ -89,7 +91,7 @@ export function openPostgres(url: string, { connections = 10 }: PostgresOptions 
         try {
           return guarded(await clients.connect());
         } catch (error) {
-          throw stateOf(error) === undefined ? connectionFault(error) : error;
+          throw stateOf(error) === undefined ? connectionFault(error, true) : error;
         }
       },
       end: () => clients.end(),

@@ -109,3 +109,21 @@ test("a database that is missing, or cannot hold every text, is refused with the
   await expect(open(latin)).rejects.toThrow("createdb -E UTF8");
   await expect(open(`${latin}x`)).rejects.toThrow("does not exist. Create that database");
 });
+
+test("a URL that does not suit a running server is refused with the part to change", async () => {
+  const url = await postgres.database();
+  const refusal = (store) => open(store).then(String, ({ message }) => message);
+
+  const [schema, ...others] = await Promise.all(
+    [
+      `${url}?options=-c%20search_path%3Dteam`,
+      `${url}?sslmode=verify-full`,
+      `${url}?sslmode=verify-full&sslrootcert=no-such-file.pem`,
+      url.replace(`:${PASSWORD}`, ""),
+    ].map(refusal),
+  );
+
+  expect(schema).toContain("Create the schema");
+  expect(others).toEqual(Array(3).fill(expect.stringContaining("has the password, and the sslmode")));
+  expect([schema, ...others].join()).not.toContain(PASSWORD);
+});

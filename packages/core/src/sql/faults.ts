@@ -57,10 +57,20 @@ export function storeFault(store: string, cause: unknown): TypecallError {
       "store_unavailable",
       "does not exist. Create that database, as with `createdb`, or name another.",
     );
-  if (is("42501", "3F000"))
+  if (is("3F000"))
+    return fault(
+      "store_unavailable",
+      `cannot be used (${detail}). Create the schema that its search path names, with its user as the owner.`,
+    );
+  if (is("42501"))
     return fault(
       "store_unavailable",
       `cannot be used (${detail}). Make its user the owner of the database, or of a schema on its search path.`,
+    );
+  if (is("08001"))
+    return fault(
+      "store_unavailable",
+      `cannot be connected to (${detail}). Check that its URL has the password, and the sslmode and sslrootcert that the server needs. Check that PostgreSQL is running at that host and port.`,
     );
   if (is("08"))
     return fault(
