@@ -73,7 +73,11 @@ class HttpGateway implements Serving {
     this.#options = options;
     this.#hosts = [...localhostAllowedHostnames(), ...options.allowedHosts];
     this.#post = new Post(assembly.journal, (error) => options.onError(new Error(messageOf(error))));
-    this.#reachesStore = watchStore(assembly.journal);
+    this.#reachesStore = watchStore(assembly.journal, (reason) => {
+      if (this.#closing === undefined) options.onError(new Error(`The gateway is not ready. ${reason}`));
+    });
+    // The operator should hear of a store that cannot be used before any client does.
+    this.server.once("listening", () => void this.#reachesStore());
     this.server.maxConnections = MAX_CONNECTIONS;
     this.server.keepAliveTimeout = KEEP_ALIVE_MS;
   }

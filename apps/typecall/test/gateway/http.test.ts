@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { expect, test } from "vitest";
 import { cli, connect, createProject, ERAS, eventually, startHttp } from "./setup.js";
@@ -68,6 +68,19 @@ test("a session that others have pushed out finishes its request, and is taken u
   }
   project.touch("go");
   expect((await held).result.value).toBe("scrapped");
+});
+
+test("a gateway says at its start why its store cannot be used, once, and turns ready when it can", async () => {
+  const project = createProject(() => ({ store: "store.db" }));
+  writeFileSync(project.path("store.db"), "not a database ".repeat(100));
+  const { url, stderr } = await startHttp(project);
+  const readiness = async () => (await fetch(new URL("/readyz", url))).status;
+
+  await eventually(() => expect(stderr()).toMatch(/not ready\. The store .* is damaged/));
+  expect(await readiness()).toBe(503);
+  rmSync(project.path("store.db"));
+  await eventually(async () => expect(await readiness()).toBe(200));
+  expect(stderr().match(/not ready/g)).toHaveLength(1);
 });
 
 test("the token can come from the environment", async () => {
