@@ -1,13 +1,15 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { ruling } from "@typecall/core";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { authorityOf, mayUseServer } from "../../dist/config/principals.js";
 import { openTypecall } from "../../dist/index.js";
-import { cli, connect, createProject, spawnHttp, startHttp } from "./setup.js";
+import { cli, connect, createProject, eventually, spawnHttp, startHttp } from "./setup.js";
 
 const TOKENS = { ALICE: "alice-0123456789abcdef", BOB: "bob-0123456789abcdef" };
 const ABSENT = "r2222222222a";
+const DEAF = fileURLToPath(new URL("../fixtures/deaf.mjs", import.meta.url));
 
 function team(alice = {}, bob = {}, rest = {}) {
   const principals = { alice: { token: "${ALICE}", ...alice }, bob: { token: "${BOB}", ...bob } };
@@ -123,6 +125,31 @@ test("each principal has its own policy, catalog, shapes and workspace rights, u
 
   expect((await cli(project, "runs", "--principal", "alcie")).stderr).toContain('Did you mean "alice"?');
   expect(readdirSync(project.path("state"))).not.toContain("gateway-token");
+});
+
+test("a question that may come from one principal's cancelled call is not put to another", async () => {
+  const project = team(
+    {},
+    {},
+    { mcpServers: { deaf: { command: process.execPath, args: [DEAF, "called"] } } },
+  );
+  const { url } = await startHttp(project);
+  const as = (token: string) =>
+    connect(project, { http: { url, token }, elicit: () => ({ action: "accept" }) });
+  const [alice, bob] = [await as(TOKENS.ALICE), await as(TOKENS.BOB)];
+  const ask = async (who: typeof bob) => (await who.execute("await tools.deaf.ask({})")).result.value;
+  expect(await ask(bob)).toBe("accept");
+
+  const controller = new AbortController();
+  const cancelled = alice.execute("await tools.deaf.hang({})", { signal: controller.signal });
+  await eventually(() => expect(existsSync(project.path("called"))).toBe(true));
+  controller.abort();
+  await expect(cancelled).rejects.toThrow();
+  await eventually(async () =>
+    expect((await cli(project, "runs", "--principal", "alice")).stdout).toContain("failed"),
+  );
+
+  expect([await ask(bob), await ask(alice)]).toEqual(["decline", "accept"]);
 });
 
 const STRICTNESS = ["allow", "ask", "deny"];

@@ -8,6 +8,8 @@ import { NO_TIMEOUT_MS, RequestFailure, type RequestOptions, type SessionHost } 
 // Rides on a request's params through the SDK, which copies symbols and never serialises them.
 const EXCHANGE = Symbol("exchange");
 const GLANCE_CHARS = 256;
+/** How long a server may still be at work on a call that was given up. It need not say when it has stopped. */
+const STRAY_MS = 10 * 60_000;
 
 /** One request that waits for its answer. */
 export interface Exchange {
@@ -55,6 +57,8 @@ export class Wire {
   readonly #pending = new Map<number, Exchange>();
   readonly #byId = new Map<string, Exchange>();
   readonly #askers = new Map<Json | undefined, Exchange>();
+  /** By principal, until when a call that it gave up may still ask a question. */
+  readonly #strays = new Map<string, number>();
   #nextToken = 1;
 
   constructor(host: SessionHost, maxMessageBytes: number) {
@@ -79,6 +83,8 @@ export class Wire {
       let questions = 0;
       let timer: NodeJS.Timeout | undefined;
       const giveUp = (kind: "lost" | "timeout", why: string): void => {
+        if (exchange.id !== undefined && options.principal !== undefined)
+          this.#strays.set(options.principal, performance.now() + STRAY_MS);
         exchange.settle(new RequestFailure(exchange.id === undefined ? "unsent" : kind, why));
         abandon.abort(why);
       };
@@ -170,12 +176,19 @@ export class Wire {
     for (const exchange of owners) exchange?.settle(failure);
   }
 
-  /** The calls that the server's request `id` may belong to. Gives none if they are of several runs. */
+  /**
+   * The calls that the server's request `id` may belong to. Gives none if they are of several runs, or if it may
+   * belong to a call that another principal has given up.
+   */
   askers(id: Json): Exchange[] {
     const known = this.#askers.get(id);
     if (known !== undefined) return [known];
     const calls = [...this.#pending.values()].filter((exchange) => exchange.options.run !== undefined);
-    if (new Set(calls.map((call) => call.options.run)).size <= 1) return calls;
+    const mayBeAnothers = [...this.#strays].some(
+      ([principal, until]) =>
+        until > performance.now() && calls.some(({ options }) => options.principal !== principal),
+    );
+    if (!mayBeAnothers && new Set(calls.map((call) => call.options.run)).size <= 1) return calls;
     this.#host.onWarning("A question was declined, because calls of several runs could have asked it.");
     return [];
   }

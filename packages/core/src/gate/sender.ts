@@ -1,4 +1,5 @@
 import { ToolError, TypecallError } from "../errors.js";
+import { principalKey } from "../journal/rules.js";
 import { isJsonObject, type Json, type JsonObject } from "../json.js";
 import { mayWrite } from "../policy.js";
 import type { CallOptions, ToolResult, ToolSource } from "../ports/tool-source.js";
@@ -135,6 +136,7 @@ export class Sender {
     return {
       signal,
       run: header.id,
+      principal: principalKey(header.principal),
       confirm: () => recorder.confirm(signal).catch((cause: unknown) => Promise.reject(notSent(cause))),
       remainingMs: () => Math.max(0, header.limits.timeoutMs - clock.now()),
       onProgress: (progress) =>

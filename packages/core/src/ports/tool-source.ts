@@ -39,6 +39,8 @@ export interface CallOptions {
   readonly signal: AbortSignal;
   /** The id of the run that calls. */
   readonly run: string;
+  /** Stands for whose run it is, for a source that several principals share. */
+  readonly principal?: string;
   /** How long the run may still go on, for a tool that would rather answer early than be cut off. */
   readonly remainingMs?: () => number;
   /**
