@@ -12,7 +12,7 @@ import {
   type RunResult,
 } from "@typecall/core";
 import { directTokens } from "../direct-tokens.js";
-import { DEFINITIONS, INSTRUCTIONS } from "../gateway/definitions.js";
+import { gatewayTokens } from "../gateway/instructions.js";
 import { openTypecall } from "../open.js";
 import type { Typecall } from "../typecall.js";
 import { exampleOrders } from "./orders.js";
@@ -65,7 +65,7 @@ async function count(typecall: Typecall, results: readonly [RunResult, RunResult
       read: total(calls.map(({ result }) => resultText(result))),
     },
     typecall: {
-      tools: directTokens(DEFINITIONS) + total([INSTRUCTIONS, (await typecall.catalog()).text]),
+      tools: gatewayTokens(typecall, tools),
       written: total([MISTAKEN, CORRECTED]),
       read: total(results.map((result) => formatReply(result).text)),
     },

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { describePoolChange, renderCatalog, type ServerStatus } from "@typecall/catalog";
+import { describePoolChange, type ServerStatus } from "@typecall/catalog";
 import { ruling, type Tool, toolId } from "@typecall/core";
 import type { Assembly } from "../assembly.js";
 import { savedScriptsMark } from "../config/host.js";
@@ -8,14 +8,10 @@ import { packageVersion } from "../version.js";
 import { BriefingCache } from "./briefing-cache.js";
 import { REMARKS_SHARE } from "./calls.js";
 import { instructionsFor } from "./definitions.js";
+import { composeInstructions } from "./instructions.js";
 import { clip } from "./text.js";
 import { until, within } from "./waiting.js";
 
-/** Claude Code cuts instructions here. */
-const MAX_INSTRUCTIONS_CHARS = 2048;
-/** A model that gets only part of the catalog here will read it again from search, so that part is kept small. */
-const MAX_PARTIAL_TOKENS = 400;
-const LEAST_SIGNATURE_CHARS = 20;
 const MAX_PENDING_CHARS = 200;
 /** Of the room for remarks, what a note on the pool may take. */
 const NOTE_SHARE = 0.75;
@@ -24,13 +20,6 @@ const LIST_WAIT_MS = 500;
 const STORE_WAIT_MS = 5000;
 /** Instructions from the cache need no list, so the lists are read once the opening requests have their replies. */
 const RECALL_DELAY_MS = 50;
-
-function catalogWithin(tools: readonly Tool[], tokens: number, maxChars: number): string {
-  const whole =
-    tools.length * LEAST_SIGNATURE_CHARS <= maxChars ? renderCatalog(tools, { tokens, maxChars }) : undefined;
-  if (whole?.shown === tools.length) return whole.text;
-  return renderCatalog(tools, { tokens: Math.min(tokens, MAX_PARTIAL_TOKENS), maxChars }).text;
-}
 
 /** The workspace's tools and the saved scripts. Neither that package nor an SQLite store is loaded unless there are some. */
 async function ownTools({ workspace, host, settings, typecall, pool }: Assembly): Promise<readonly Tool[]> {
@@ -126,11 +115,7 @@ export class Briefing {
     if ([...found.revisions].some(([name, revision]) => revisions.get(name) !== revision))
       found = await survey(this.#assembly);
     this.#unread = found;
-    const tools = this.recall() ?? [];
-    const { end } = found;
-    const room = MAX_INSTRUCTIONS_CHARS - `${fixed}\n\n${end}`.length;
-    const catalog = tools.length === 0 && end ? "" : catalogWithin(tools, tokens, room);
-    const text = (catalog ? `${fixed}\n\n${catalog}` : fixed) + end;
+    const text = composeInstructions(fixed, this.recall() ?? [], tokens, found.end);
     cache.write(inputsOf(found), text);
     return text;
   }

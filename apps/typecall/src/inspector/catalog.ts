@@ -1,4 +1,4 @@
-import { estimateTokens, renderCatalog, searchTools } from "@typecall/catalog";
+import { estimateTokens, searchTools } from "@typecall/catalog";
 import {
   accessor,
   nameTable,
@@ -14,7 +14,8 @@ import { gist } from "../cli/text.js";
 import { directTokens } from "../direct-tokens.js";
 import { Briefing } from "../gateway/briefing.js";
 import { Calls } from "../gateway/calls.js";
-import { DEFINITIONS, instructionsFor } from "../gateway/definitions.js";
+import { DEFINITIONS } from "../gateway/definitions.js";
+import { gatewayTokens } from "../gateway/instructions.js";
 import { exampleCall } from "./example.js";
 import type { PromptPart, ServerPage, ServerRow, ToolPage, ToolView } from "./views.js";
 
@@ -69,12 +70,10 @@ export async function describeServers(assembly: Assembly): Promise<ServerPage> {
       isBuiltIn: true,
     };
   });
-  const catalog = renderCatalog(tools, { tokens: typecall.catalogTokens }).text;
   return {
     servers: [...pooled, ...builtIn],
     directTokens: costOf(tools),
-    typecallTokens:
-      directTokens(DEFINITIONS) + estimateTokens(`${instructionsFor(typecall.executor)}\n\n${catalog}`),
+    typecallTokens: gatewayTokens(typecall, tools),
     warnings: typecall.warnings,
   };
 }

@@ -260,13 +260,15 @@ test("serves raster images only", async () => {
 
 test("describes servers, tools and observed shapes, with an example that passes the check", async () => {
   await assembly.typecall.run('await tools.shop.list_orders({ status: "late" })');
-  const { servers, directTokens } = await get("/servers");
+  const { servers, directTokens, typecallTokens } = await get("/servers");
   expect(servers).toMatchObject([{ name: "shop", state: "ready", tools: 6, tokens: directTokens }]);
   expect((await get("/tools?query=tag+an+order")).tools[0]).toMatchObject({ name: "add_tag", asks: true });
   const { observed, example } = await get("/tool?server=shop&name=list_orders");
   expect(observed).toContain("total: number");
   expect((await send("/api/check", { source: example })).json).toEqual({ status: "ok", diagnostics: [] });
-  expect((await get("/prompt"))[1].text).toBe((await assembly.typecall.catalog()).text);
+  const parts = await get("/prompt");
+  expect(parts[1].text).toBe((await assembly.typecall.catalog()).text);
+  expect(parts.reduce((sum, { tokens }) => sum + tokens, 0)).toBe(typecallTokens);
 });
 
 test("sends one page of a run of 1,000 calls, and a long value only when asked", async () => {

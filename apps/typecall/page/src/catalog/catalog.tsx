@@ -67,7 +67,7 @@ export function Catalog({ query }: { query: URLSearchParams }): VNode {
         <Figure label="Tokens if given directly" note="every schema, in every request">
           {number(data.directTokens)}
         </Figure>
-        <Figure label="Tokens through Typecall" note="three tools and the catalog">
+        <Figure label="Tokens through Typecall" note="three tools, instructions and catalog">
           {number(data.typecallTokens)}
         </Figure>
       </dl>
