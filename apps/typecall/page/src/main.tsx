@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { App } from "./app.js";
+import { returnToPlace } from "./scroll.js";
 import { adoptToken } from "./token.js";
 
 adoptToken();
@@ -7,4 +8,5 @@ adoptToken();
 addEventListener("hashchange", () => {
   if (adoptToken()) location.reload();
 });
+addEventListener("popstate", returnToPlace);
 render(<App />, document.body);

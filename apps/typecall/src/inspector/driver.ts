@@ -71,6 +71,7 @@ export class Driver {
       config: this.#typecallFor(header) === undefined ? "none" : isSame ? "same" : "other",
       origin: header.origin ?? null,
       isContinuing,
+      wasCancelled: result.error?.code === "aborted",
       ...(problem && { problem }),
     };
   }

@@ -118,6 +118,8 @@ export interface Pending {
   readonly origin: string | null;
   /** This inspector is continuing it. */
   readonly isContinuing: boolean;
+  /** It failed because someone stopped it. */
+  readonly wasCancelled: boolean;
   /** Why this inspector's last attempt to continue it left it as it was. */
   readonly problem?: string;
 }
@@ -137,7 +139,7 @@ export interface ServerRow extends Omit<ServerStatus, "toolCount"> {
 export interface ServerPage {
   readonly servers: readonly ServerRow[];
   readonly directTokens: number;
-  /** The three tools and the catalog. */
+  /** The three tools, the instructions and the catalog. */
   readonly typecallTokens: number;
   readonly warnings: readonly string[];
 }

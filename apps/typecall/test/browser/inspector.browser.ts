@@ -220,7 +220,7 @@ test("a double click or a held key is one press", async () => {
   await repeatEnter();
   expect(await button(page, "Press again to end it for good").count()).toBe(1);
   await page.keyboard.press("Enter");
-  await shows(page, "The run failed.");
+  await shows(page, "The run was cancelled.");
   expect(sent(`/runs/${run}/cancel`)).toBe(1);
 
   await page.getByRole("link", { name: "Playground" }).click();
@@ -293,6 +293,13 @@ test("with 10,000 runs and a run of 1,000 calls, the page loads only what it sho
   await shows(page, '"id": 999');
 
   await page.goBack();
+  await rows.nth(40).scrollIntoViewIfNeeded();
+  const place = await page.evaluate(() => scrollY);
+  await rows.nth(40).click();
+  await region(page, "Script").waitFor();
+  await page.goBack();
+  expect(place).toBeGreaterThan(1000);
+  await eventually(() => page.evaluate(() => scrollY)).toBe(place);
   await page.getByRole("link", { name: "Older" }).click();
   await shows(page, "old9950");
   await page.getByRole("searchbox", { name: "Text" }).fill("number 17.");

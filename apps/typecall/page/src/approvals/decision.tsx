@@ -27,13 +27,14 @@ function useArmed(shown: string): boolean {
   return armed === shown;
 }
 
-function standing({ run, isContinuing }: Pending): string {
+function standing({ run, isContinuing, wasCancelled }: Pending): string {
   if (run.waiting > 0)
     return `${counted(run.waiting, "call")} ${run.waiting === 1 ? "waits" : "wait"} for your decision`;
   if (run.status === "running" || (isContinuing && isOpen(run))) return "Running…";
   if (run.status === "paused")
     return "Decided. The run goes on when it is resumed, by the model that started it or here.";
   if (run.status === "interrupted") return "Its process stopped. Continuing it sends no finished call again.";
+  if (wasCancelled) return "The run was cancelled.";
   return run.status === "ok"
     ? "The run finished."
     : `The run ${run.status === "failed" ? "failed" : "was rejected"}.`;
