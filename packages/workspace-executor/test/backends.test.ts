@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { testBackend, testConfinement } from "./backend-suite.js";
-import { startHost } from "./host-process.js";
+import { copyNode, startHost } from "./host-process.js";
 import { canRun, hasBubblewrap, serve, setUp, temporaryFolder, writeFiles } from "./setup.js";
 
 const run = (program, ...args) => execFileSync(program, args, { encoding: "utf8", stdio: "pipe" }).trim();
@@ -59,6 +59,8 @@ describe.skipIf(!hasBubblewrap())("bubblewrap", () => {
     mkdirSync(root);
     for (const folder of [base, root]) chmodSync(folder, 0o777);
     const uid = process.getuid?.() === 0 ? 65_534 : undefined;
+    // This Node may be where only root can reach it.
+    const node = copyNode(join(base, "node"));
     if (uid) run("chown", "-R", String(uid), base);
     const command =
       "id -u; mkdir -p a/.git/hooks .cursor; touch a/.git/hooks/pre-commit; chmod 500 a/.git/hooks; chmod 100 a";
@@ -67,6 +69,7 @@ describe.skipIf(!hasBubblewrap())("bubblewrap", () => {
       "exec",
       { command },
       { HOME: join(base, "home"), PATH: "/usr/bin:/bin" },
+      node,
     );
 
     expect((await host.waitFor((line) => line.result)).result).toMatchObject({
